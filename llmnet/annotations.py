@@ -1,0 +1,122 @@
+"""What every model's work ends in. Positions are character offsets into the text, end excluded."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Span = tuple[int, int]
+MentionKind = Literal["name", "nominal", "pronoun"]
+Gender = Literal["female", "male", "unknown"]
+PlaceKind = Literal["FAC", "GPE", "LOC"]
+Validity = Literal["VALID", "INVALID"]
+Relation = Literal["IN", "NEAR", "THRU", "TO", "FROM", "NO REL"]
+TemporalSpan = Literal["PUNCTUAL", "HABITUAL"]
+NarrativeTense = Literal["ONGOING", "ALREADY HAPPENED"]
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A reference to a person. A `name` mention spans the name alone, title included: its text is an alias.
+
+    Mentions with the same `chain` corefer; `None` leaves a mention unlinked. `gender` and `plural` are the
+    extractor's reading of this one mention.
+    """
+
+    start: int
+    end: int
+    kind: MentionKind
+    chain: int | None = None
+    gender: Gender = "unknown"
+    plural: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PlaceMention:
+    """A reference to a place. Its chains are numbered apart from those of people."""
+
+    start: int
+    end: int
+    kind: PlaceKind
+    chain: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Direct speech without its marks, and the mention in the narration around it that stands for its speaker."""
+
+    start: int
+    end: int
+    speaker: Span | None = None
+    confidence: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class PairLabels:
+    """An answer to all four stages. A later stage counts only where the earlier ones call for it."""
+
+    validity: Validity
+    relation: Relation
+    temporal_span: TemporalSpan
+    narrative_tense: NarrativeTense
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """A person mention, a place mention near it, and how they relate."""
+
+    person: Span
+    place: Span
+    labels: PairLabels
+
+
+@dataclass(frozen=True, slots=True)
+class GraphCharacter:
+    """A vertex of a passage's graph."""
+
+    aliases: tuple[str, ...]
+    gender: Gender = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class PassageGraph:
+    """LLM-E2E's answer for one passage. An edge is two indices into `characters`, and a weight."""
+
+    start: int
+    end: int
+    characters: tuple[GraphCharacter, ...]
+    edges: tuple[tuple[int, int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A passage that a step did not cover, and why."""
+
+    start: int
+    end: int
+    step: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """One change to the cast proposed by the hybrid method, addressed by alias like a user's correction.
+
+    `value` is the gender for `gender`, and a range of chapters such as `4-9` (or nothing, for all) for `narrator`.
+    """
+
+    action: Literal["merge", "split", "drop", "gender", "narrator"]
+    names: tuple[str, ...]
+    value: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Annotations:
+    """All that the models said about one text, each sequence in text order. `graphs` is LLM-E2E's alone."""
+
+    mentions: tuple[Mention, ...] = ()
+    places: tuple[PlaceMention, ...] = ()
+    quotations: tuple[Quotation, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    graphs: tuple[PassageGraph, ...] | None = None
+    decisions: tuple[Decision, ...] = ()
+    gaps: tuple[Gap, ...] = ()

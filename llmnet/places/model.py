@@ -1,0 +1,42 @@
+"""The places of a book, and who is where."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from llmnet.annotations import NarrativeTense, PlaceKind, Relation, Span, TemporalSpan
+
+Setting = Literal["indoor", "outdoor", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A place with the forms that refer to it, the most used first."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    kind: PlaceKind
+    setting: Setting
+    mentions: tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """A relation between a character and a place, by their ids, with the two mentions that assert it."""
+
+    character: str
+    place: str
+    relation: Relation
+    temporal_span: TemporalSpan
+    narrative_tense: NarrativeTense
+    character_span: Span
+    place_span: Span
+    chapter: int
+
+
+@dataclass(frozen=True)
+class Geography:
+    """Places, the most mentioned first, and placements in text order."""
+
+    places: tuple[Place, ...] = ()
+    placements: tuple[Placement, ...] = ()
