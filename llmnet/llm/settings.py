@@ -1,0 +1,103 @@
+"""Which LLM to ask, and within what limits. Settings never hold a key, so they are safe to print and to store."""
+
+import os
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from llmnet.errors import UsageError
+
+Prompt = Literal["marked", "inline"]
+
+
+class LLMSettings(BaseModel):
+    """Each field is the command-line option of the same name; `llmnet extract --help` describes them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    model: str = Field(min_length=1)
+    api_base: str | None = None
+    api_key_env: str | None = None
+    prompt: Prompt | None = None
+    prompts: Path | None = None
+    passage_words: int | None = Field(None, ge=20)
+    max_tokens: int | None = Field(None, ge=1)
+    temperature: float | None = Field(None, ge=0)
+    reasoning_effort: str | None = None
+    structured: bool = True
+    cache: Path | None = None
+    offline: bool = False
+    batch: Path | None = None
+    dry_run: bool = False
+    max_cost: float | None = Field(None, ge=0)
+    price: tuple[float, float] | None = None
+    concurrency: int = Field(8, ge=1, le=256)
+    requests_per_minute: float | None = Field(None, gt=0)
+    tokens_per_minute: float | None = Field(None, gt=0)
+    retries: int = Field(4, ge=0)
+    timeout: float = Field(600, gt=0)
+    ledger: Path | None = None
+    """Set by `Session`: the folder through which threads and processes share one budget and one rate limit."""
+
+    @field_validator("api_base")
+    @classmethod
+    def _plain_address(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        parts = urlsplit(address)
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise ValueError("give the whole address, such as http://localhost:8000/v1")
+        if parts.username or parts.password or parts.query:
+            raise ValueError("leave passwords and keys out of the address, and name their variable with --api-key-env")
+        return address.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("price")
+    @classmethod
+    def _no_negative_price(cls, price: tuple[float, float] | None) -> tuple[float, float] | None:
+        if price and min(price) < 0:
+            raise ValueError("a price cannot be negative")
+        return price
+
+    @model_validator(mode="after")
+    def _consistent(self) -> "LLMSettings":
+        if self.offline and self.batch:
+            raise ValueError("--offline and --batch exclude each other: --batch already calls nothing")
+        if self.is_local and self.api_base:
+            raise ValueError("a local/ model runs in this process: drop --api-base, or use --model openai/NAME")
+        return self
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the model runs in this process."""
+        return self.model.startswith("local/")
+
+    @property
+    def endpoint(self) -> str | None:
+        """The server that answers, where it is not the provider's own. litellm also takes it from the environment."""
+        provider = (self.model.partition("/")[0] if "/" in self.model else "openai").upper().removesuffix("_CHAT")
+        address = self.api_base or os.environ.get(f"{provider}_BASE_URL") or os.environ.get(f"{provider}_API_BASE")
+        return address.rstrip("/") if address else None
+
+
+def llm_settings(**options: Any) -> LLMSettings | None:
+    """Settings from the options that a user gave, or `None` without a model. An option that is `None` was not given."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if "model" not in given:
+        needless = [name for name in given if name not in ("offline", "cache")]
+        if unknown := [name for name in needless if name not in LLMSettings.model_fields]:
+            raise UsageError(f"There is no option called {unknown[0]}.")
+        if needless:
+            raise UsageError(f"{_flag(needless[0])} is an option for an LLM. Name one with --model PROVIDER/NAME.")
+        return None
+    try:
+        return LLMSettings(**given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = f"{_flag(str(first['loc'][0]))}: " if first["loc"] else ""
+        raise UsageError(f"{where}{first['msg'].removeprefix('Value error, ')}.") from None
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
