@@ -1,0 +1,116 @@
+"""What llmnet found in one book."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+
+from llmnet.annotations import Annotations
+from llmnet.cast.corrections import Corrections
+from llmnet.cast.model import Cast, Character
+from llmnet.network import (
+    Presence,
+    Ties,
+    Weights,
+    add_measures,
+    find_presence,
+    find_ties,
+    graphs_by_chapter,
+    make_graph,
+    total,
+)
+from llmnet.options import BuildOptions
+from llmnet.places.model import Geography
+from llmnet.text.document import Document
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def text_hash(text: str) -> str:
+    """The SHA-256 of `text.txt`."""
+    return hashlib.sha256(text.encode("utf-8")).hexdigest()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """A book's cast, places and network. `run` is what `run.json` holds. The rest is computed on first use."""
+
+    document: Document
+    annotations: Annotations
+    cast: Cast
+    geography: Geography = field(default_factory=Geography)
+    corrections: Corrections = field(default_factory=Corrections)
+    options: BuildOptions = field(default_factory=BuildOptions)
+    run: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether mentions were located in the text. LLM-E2E gives graphs alone."""
+        return self.annotations.graphs is None
+
+    @cached_property
+    def text_hash(self) -> str:
+        """The SHA-256 of `text.txt`."""
+        return text_hash(self.document.text)
+
+    @cached_property
+    def characters(self) -> dict[str, Character]:
+        """The characters by id, the most mentioned first."""
+        return {character.id: character for character in self.cast.characters}
+
+    @cached_property
+    def ties(self) -> Ties:
+        """The weights `by_chapter`, and the `passages(first_id, second_id)` behind each tie."""
+        return find_ties(self.document, self.annotations, self.cast, self.options)
+
+    @cached_property
+    def weights(self) -> Weights:
+        """Each tie's weight in the whole book, the heaviest first."""
+        return total(self.ties.by_chapter.values())
+
+    @cached_property
+    def presence(self) -> Presence:
+        """For each character id, the mentions in each chapter. After LLM-E2E, the passages that list the character."""
+        return find_presence(self.document, self.annotations, self.cast)
+
+    @cached_property
+    def network(self) -> nx.Graph:
+        """The book's network. Nodes are character ids, with name, gender, mentions, centralities and community."""
+        graph = make_graph(self.cast.characters, self.weights)
+        add_measures(graph)
+        return graph
+
+    def networks_by_chapter(self, cumulative: bool = False) -> dict[int, nx.Graph]:
+        """For each chapter's number, the network of that chapter or, if `cumulative`, of the book up to its end."""
+        return graphs_by_chapter(self.document, self.cast, self.ties, self.presence, cumulative=cumulative)
+
+    @cached_property
+    def itineraries(self) -> Any:
+        """Each character's places by chapter."""
+        from llmnet.places import itineraries
+
+        return itineraries(self.geography)
+
+    def draw(self, **options: Any) -> "Figure":
+        """The network of the main characters, as a matplotlib figure."""
+        from llmnet.output.figures import draw_network
+
+        return draw_network(self, **options)
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.characters)} characters, {len(self.weights)} ties, {len(self.geography.places)} places"
+        return f"<Result {self.document.layout.title!r}: {counts}>"
+
+    def _repr_svg_(self) -> str | None:
+        """How a notebook shows the result."""
+        from io import StringIO
+
+        if not self.characters:
+            return None
+        picture = StringIO()
+        self.draw().savefig(picture, format="svg")
+        return picture.getvalue()
