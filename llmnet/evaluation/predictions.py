@@ -1,0 +1,47 @@
+"""Another tool's characters for LitBank's excerpts, from a JSON file."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
+
+from llmnet.datasets.litbank import Excerpt
+from llmnet.errors import LlmnetError
+from llmnet.evaluation.measures import Network
+from llmnet.evaluation.networks import span_network
+from llmnet.options import BuildOptions
+
+SHAPE = '{"EXCERPT": [{"names": ["Anne"], "mentions": [[3, 5]]}]}'
+
+
+class Predicted(BaseModel):
+    """A character's aliases, and its mentions as indices into LitBank's tokens, end excluded."""
+
+    names: list[str]
+    mentions: list[tuple[NonNegativeInt, NonNegativeInt]]
+
+
+def read_predictions(path: Path) -> dict[str, list[Predicted]]:
+    """The characters of each excerpt."""
+    try:
+        return TypeAdapter(dict[str, list[Predicted]]).validate_json(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise LlmnetError(f"Cannot read {path}: {error.strerror}. Check the path of the predictions file.") from error
+    except UnicodeError as error:
+        raise LlmnetError(f"{path} is not UTF-8 text. Save the predictions as UTF-8 JSON.") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"{step}: " for step in first["loc"])
+        raise LlmnetError(f"{path}: {where}{first['msg']}. Predictions are shaped like {SHAPE}.") from error
+
+
+def predicted_network(excerpt: Excerpt, characters: list[Predicted], options: BuildOptions) -> Network:
+    """The network of one excerpt's predicted characters."""
+    tokens = excerpt.tokens
+    for first, last in (span for character in characters for span in character.mentions):
+        if not first < last <= len(tokens):
+            raise LlmnetError(
+                f"The mention [{first}, {last}] does not fit the {len(tokens)} tokens of {excerpt.id}. "
+                "Give token indices, end excluded."
+            )
+    spans = [[(tokens[first][0], tokens[last - 1][1]) for first, last in c.mentions] for c in characters]
+    return span_network(excerpt, zip((character.names for character in characters), spans, strict=True), options)
