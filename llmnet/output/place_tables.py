@@ -1,0 +1,69 @@
+"""The files about places: `places.csv`, `placements.csv`, `itineraries.csv` and `places.gexf`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from llmnet.output.csv_file import write_csv
+from llmnet.output.graph_files import write_gexf
+from llmnet.places import Mobility, itineraries, place_graph
+from llmnet.places.evidence import evidence_spans
+from llmnet.result import Result
+
+PLACE_FILES = ("places.csv", "placements.csv", "itineraries.csv", "places.gexf")
+MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
+
+_PLACES = ("id", "name", "kind", "setting", "aliases", "mentions", "placements")
+_PLACEMENTS = (
+    "character", "place", "relation", "temporal_span", "narrative_tense",
+    "character_start", "character_end", "place_start", "place_end", "chapter",
+    "character_text", "place_text", "evidence",
+)  # fmt: skip
+_ITINERARIES = ("character", "step", "chapter", "place", "place_name", "relations", "placements", "start", "end")
+
+
+def mobility_cells(mobility: Mobility | None) -> tuple[object, ...]:
+    """A character's cells under `MOBILITY_COLUMNS`. `None` is a character who is IN no place."""
+    m = mobility or Mobility()
+    expected, share = (None if value is None else round(value, 4) for value in (m.expected_places, m.indoor_share))
+    return m.places, expected, m.placements, m.indoor, m.outdoor, share
+
+
+def write_place_files(result: Result, folder: Path) -> None:
+    """Write the `PLACE_FILES`. Without places, the tables hold their headers alone."""
+    used = Counter(placement.place for placement in result.geography.placements)
+    places = (
+        (place.id, place.name, place.kind, place.setting, "|".join(place.aliases), len(place.mentions), used[place.id])
+        for place in result.geography.places
+    )
+    write_csv(folder / "places.csv", _PLACES, places)
+    write_csv(folder / "placements.csv", _PLACEMENTS, _placement_rows(result))
+    write_csv(folder / "itineraries.csv", _ITINERARIES, _itinerary_rows(result))
+    write_gexf(place_graph(result.cast, result.geography), folder / "places.gexf")
+
+
+def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:
+    placements = result.geography.placements
+    for p, evidence in zip(placements, evidence_spans(result.document, placements), strict=True):
+        texts = (result.document.phrase(*span) for span in (p.character_span, p.place_span, evidence))
+        labels = p.relation, p.temporal_span, p.narrative_tense
+        yield p.character, p.place, *labels, *p.character_span, *p.place_span, p.chapter, *texts
+
+
+def _itinerary_rows(result: Result) -> Iterator[tuple[object, ...]]:
+    names = {place.id: place.name for place in result.geography.places}
+    stops = itineraries(result.geography)
+    for character in result.cast.characters:
+        for step, stop in enumerate(stops.get(character.id, ()), 1):
+            span = stop.placements[0].place_span[0], stop.placements[-1].place_span[1]
+            relations = "|".join(stop.relations)
+            yield (
+                character.id,
+                step,
+                stop.chapter,
+                stop.place,
+                names[stop.place],
+                relations,
+                len(stop.placements),
+                *span,
+            )

@@ -1,0 +1,74 @@
+"""Applies the user's corrections to places."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import cast
+
+from llmnet.annotations import PlaceMention
+from llmnet.cast.corrections import Corrections
+from llmnet.names import alias_key
+from llmnet.places.model import Setting
+from llmnet.places.unify import Draft
+
+
+class _Index:
+    """Finds places by what a user types. "the room" means every scene's, and "the room (ch. 3)" that chapter's."""
+
+    def __init__(self, drafts: Sequence[Draft]) -> None:
+        self.found: dict[str, list[Draft]] = defaultdict(list)
+        for draft in drafts:
+            self.add(draft, draft.label, *draft.aliases)
+
+    def add(self, draft: Draft, *names: str) -> None:
+        for name in names:
+            self.found[alias_key(name)].append(draft)
+
+    def __call__(self, *names: str) -> list[Draft]:
+        return list(dict.fromkeys(d for name in names for d in self.found[alias_key(name)] if d.mentions))
+
+
+def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: Corrections) -> list[Draft]:
+    """The places after splitting, merging, renaming, moving mentions, setting and dropping, in that order."""
+    edits = corrections.places
+    for names in edits.split:
+        drafts = [part for draft in drafts for part in _split(draft, names)]
+    find = _Index(drafts)
+    for old, new in edits.rename.items():
+        for draft in find(old):
+            find.add(draft, new)
+    for names in edits.merge:
+        for kept, other in ((group[0], other) for group in [find(*names)] for other in group[1:]):
+            kept.name = kept.name or (kept.aliases[0] if kept.chapter else kept.label)
+            find.add(kept, *(name for name in (*names, other.label, *other.aliases)))
+            kept.absorb(other)
+    for old, new in edits.rename.items():
+        for draft in find(old):
+            draft.name = new
+    for name, setting in corrections.setting.items():
+        for draft in find(name):
+            draft.setting = cast(Setting, setting)
+
+    dropped = set(find(*edits.drop))
+    targets = {start: find(name) if name else [] for start, name in edits.mentions.items()}
+    holders = {mention: draft for draft in drafts for mention in draft.mentions}
+    for draft in drafts:
+        draft.name = draft.label if draft.mentions else ""
+    for mention in mentions:
+        if mention.start in targets and (targets[mention.start] or edits.mentions[mention.start] is None):
+            if mention in holders:
+                del holders[mention].mentions[mention]
+            for draft in targets[mention.start][:1]:
+                draft.mentions[mention] = ""
+    return [draft for draft in drafts if draft.mentions and draft not in dropped]
+
+
+def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:
+    """Give each of the names that a place holds, after the first, a place of its own."""
+    held = {alias_key(alias) for alias in draft.aliases}
+    parts = [draft]
+    for key in [key for key in dict.fromkeys(map(alias_key, names)) if key in held][1:]:
+        moved = {mention: alias for mention, alias in draft.mentions.items() if alias_key(alias) == key}
+        draft.mentions = {mention: alias for mention, alias in draft.mentions.items() if mention not in moved}
+        parts.append(replace(draft, name="", mentions=moved))
+    return parts

@@ -1,0 +1,74 @@
+"""From place mentions and labelled pairs to places and placements."""
+
+from collections.abc import Sequence
+
+from llmnet.annotations import Annotations, Pair
+from llmnet.cast.corrections import Corrections
+from llmnet.cast.model import Cast
+from llmnet.names import unique_ids
+from llmnet.places.edits import correct
+from llmnet.places.model import Geography, Place, Placement
+from llmnet.places.unify import unify
+from llmnet.text.document import Document
+
+_UNCORRECTED = Corrections()
+
+
+def build_geography(
+    document: Document, annotations: Annotations, cast: Cast, corrections: Corrections = _UNCORRECTED
+) -> Geography:
+    """Unify the place mentions, apply the user's corrections, and place the cast."""
+    if not annotations.places:
+        return Geography()
+    drafts = correct(unify(document, annotations.places, cast), annotations.places, corrections)
+    drafts.sort(key=lambda draft: (-len(draft.mentions), min(mention.start for mention in draft.mentions)))
+    places = tuple(
+        Place(
+            id=place_id,
+            name=draft.label,
+            aliases=tuple(draft.aliases) or (draft.label,),
+            kind=draft.kind,
+            setting=draft.decide_setting(),
+            mentions=tuple(sorted((mention.start, mention.end) for mention in draft.mentions)),
+        )
+        for place_id, draft in zip(unique_ids([draft.label for draft in drafts]), drafts, strict=True)
+    )
+    return Geography(places, _placements(document, annotations.pairs, cast, places))
+
+
+def _placements(
+    document: Document, pairs: Sequence[Pair], cast: Cast, places: Sequence[Place]
+) -> tuple[Placement, ...]:
+    """One placement per character and place mention: "Anne ran to her room" puts her there once, not twice."""
+    character_at = {(m.start, m.end): character.id for character in cast.characters for m in character.mentions}
+    place_at = {span: place.id for place in places for span in place.mentions}
+    holding = [
+        pair
+        for pair in pairs
+        if pair.labels.validity == "VALID" and pair.labels.relation != "NO REL" and pair.person != pair.place
+        if pair.person in character_at and pair.place in place_at
+    ]
+    best: dict[tuple[str, str, int], Pair] = {}
+    for pair in sorted(holding, key=_remoteness):
+        best.setdefault((character_at[pair.person], place_at[pair.place], pair.place[1]), pair)
+    chosen = sorted(best.values(), key=lambda pair: (pair.place, pair.person))
+    chapters = document.chapter_at([pair.place[0] for pair in chosen]).tolist()
+    return tuple(
+        Placement(
+            character_at[pair.person],
+            place_at[pair.place],
+            pair.labels.relation,
+            pair.labels.temporal_span,
+            pair.labels.narrative_tense,
+            pair.person,
+            pair.place,
+            chapter,
+        )
+        for pair, chapter in zip(chosen, chapters, strict=True)
+    )
+
+
+def _remoteness(pair: Pair) -> tuple[bool, int]:
+    """Orders the evidence for a placement: the nearest mention first, and the owner inside the place's own last."""
+    gap = max(pair.place[0] - pair.person[1], pair.person[0] - pair.place[1])
+    return gap < 0, gap
