@@ -61,6 +61,7 @@ def _names(words: list[str], rows: list[list[str]]) -> list[Span]:
         name = words[first + start : first + end]
         if name and not any(word[:1].islower() and word not in ("of", "the") for word in name):
             found.add((first + start, first + end))
-    # A possessive between two names, as in "Tom 's Aunt Polly", does not make a third.
-    found -= {a for a in found for b in found if a[0] < b[0] and a[1] == b[1] and words[b[0] - 1] in ("'s", "’s")}
+    # A possessive between two names, as in "Tom 's Aunt Polly", does not make a third: the owner is cut off.
+    owned = sorted(first for first, _ in found if words[first - 1] in ("'s", "’s"))
+    found = {(max([first, *(start for start in owned if first < start < last)]), last) for first, last in found}
     return sorted(a for a in found if not any(a != b and b[0] <= a[0] and a[1] <= b[1] for b in found))
