@@ -1,0 +1,48 @@
+// The data that report_data.py stores in the page, and the questions asked of it.
+
+export const book = JSON.parse(document.getElementById("book").textContent);
+export const cast = book.characters;
+export const characterById = new Map(cast.map((character) => [character.id, character]));
+export const placeById = new Map(book.places.map((place) => [place.id, place]));
+
+// Offsets count code points, as in Python, while a JavaScript string counts UTF-16 units.
+const letters = /[\u{10000}-\u{10ffff}]/u.test(book.text) ? Array.from(book.text) : null;
+export const slice = (start, end) => (letters ? letters.slice(start, end).join("") : book.text.slice(start, end));
+
+export const mentions = book.mentions.map(([start, end, who]) => ({ start, end, who: cast[who] }));
+export const ties = book.ties.map(([a, b, weights, passages]) => ({ a: cast[a], b: cast[b], weights, passages }));
+export const placements = book.placements.map(([who, place, chapter, ongoing, person, spot]) => {
+  return { who: cast[who], place: book.places[place], chapter, ongoing, person, spot };
+});
+
+const byStart = d3.bisector((mention) => mention.start);
+export const mentionsIn = (start, end) => mentions.slice(byStart.left(mentions, start), byStart.left(mentions, end));
+
+/** The sum of [chapter, count] pairs over a range of chapters. */
+export const within = (counts, { from, to }) =>
+  d3.sum(counts, ([chapter, count]) => (chapter >= from && chapter <= to ? count : 0));
+
+/** Those who appear in a range of chapters, with their counts, the most mentioned first. */
+export function castIn(range) {
+  const counted = cast.map((who) => ({ who, count: within(who.chapters, range) }));
+  const whole = range.from === 1 && range.to === book.chapters.length;
+  return whole ? counted : counted.filter(({ count }) => count).sort((a, b) => b.count - a.count);
+}
+
+const folded = (words) =>
+  words
+    .normalize("NFD")
+    .replace(/[\p{M}.'’]/gu, "")
+    .toLowerCase();
+
+/** Whether one of a character's names holds every word of the query, whatever the case and accents. */
+export function matches(who, query) {
+  const words = folded(query).split(/\s+/);
+  return [who.name, ...who.aliases].map(folded).some((name) => words.every((word) => name.includes(word)));
+}
+
+/** A chapter's own heading, with its number in the book wherever the heading does not end in that. */
+export function chapterName(number) {
+  const { title } = book.chapters[number - 1];
+  return title.toLowerCase() === `chapter ${number}` || !title ? `Chapter ${number}` : `${number}. ${title}`;
+}

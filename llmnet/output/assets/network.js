@@ -1,0 +1,68 @@
+// The network view: which characters and ties are drawn.
+import { book, castIn, chapterName, ties, within } from "./book.js";
+import { drawGraph, emphasise, placeNodes } from "./graph.js";
+import { $, badge, counted, el, fill, number } from "./parts.js";
+import { go, rangeWords, state } from "./state.js";
+
+const MOST = 150;
+let drawn = { key: null, nodes: [], links: [], weights: [] };
+let threshold = null;
+
+export function setUpNetwork() {
+  $("size").max = Math.max(Math.min(book.characters.length, MOST), 1);
+  $("size").value = innerWidth < 600 ? 12 : book.main;
+  $("size").oninput = showNetwork;
+  $("weight").oninput = () => {
+    threshold = drawn.weights[$("weight").value];
+    showNetwork();
+  };
+  for (const id of ["from", "to"]) {
+    fill($(id), book.chapters.map((_, index) => new Option(chapterName(index + 1), index + 1)));
+  }
+  $("from").onchange = () => go({ from: $("from").value, to: Math.max($("from").value, state.to) });
+  $("to").onchange = () => go({ from: Math.min($("to").value, state.from), to: $("to").value });
+}
+
+/** The main characters of the chosen chapters and whoever is selected, with all the ties among them. */
+function chooseNetwork(present) {
+  const size = $("size").valueAsNumber;
+  const shown = present.filter(({ who }, rank) => rank < size || who === state.who || who === state.other);
+  const key = [state.from, state.to, $("graph").clientWidth, $("graph").clientHeight, shown.map(({ who }) => who.id)];
+  if (String(key) === drawn.key) return;
+  const nodes = new Map(shown.map((node) => [node.who, node]));
+  const links = ties
+    .filter(({ a, b }) => nodes.has(a) && nodes.has(b))
+    .map(({ a, b, weights }) => ({ source: nodes.get(a), target: nodes.get(b), weight: within(weights, state) }))
+    .filter(({ weight }) => weight)
+    .sort((a, b) => a.weight - b.weight);
+  drawn = { key: String(key), nodes: shown, links, weights: [...new Set(links.map(({ weight }) => weight))] };
+  placeNodes(shown, links);
+}
+
+/** Until the reader sets the threshold, it leaves about four ties for each character and cuts nobody off. */
+function usualThreshold({ nodes, links }) {
+  const strongest = new Map(links.flatMap(({ source, target, weight }) => [[source, weight], [target, weight]]));
+  return Math.min(links.at(-4 * nodes.length)?.weight ?? 1, ...strongest.values());
+}
+
+export function showNetwork() {
+  const present = castIn(state);
+  chooseNetwork(present);
+  const { nodes, links, weights } = drawn;
+  const least = threshold ?? usualThreshold(drawn);
+  const heavy = links.filter(({ weight }) => weight >= least);
+  drawGraph(nodes, heavy, weights.at(-1));
+  emphasise();
+
+  $("from").value = state.from;
+  $("to").value = state.to;
+  $("weight").max = Math.max(weights.length - 1, 0);
+  $("weight").value = d3.bisectLeft(weights, least);
+  $("weight").ariaValueText = $("weight-shown").value = number(least);
+  $("size-shown").value = nodes.length;
+  $("caption").textContent =
+    `${number(nodes.length)} of ${counted(present.length, "character")}${rangeWords()}, ` +
+    `with ${number(heavy.length)} of the ${counted(links.length, "tie")} among them.`;
+  const groups = new Set(d3.sort(nodes.map(({ who }) => who.group)));
+  fill($("legend"), Array.from(groups, (group) => el("li", {}, badge(group), book.groups[group].label)));
+}

@@ -1,0 +1,116 @@
+"""Figures along the chapters: who appears when, and who is where when."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, PowerNorm
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from llmnet.errors import LlmnetError
+from llmnet.output.figures_style import INK, RULE, SOFT, WIDTH, Picture, house_style, label, main_characters
+from llmnet.output.palette import COLOURS, MAIN_CHARACTERS
+from llmnet.result import Result
+
+_ROW = 0.16
+_SHADES = LinearSegmentedColormap.from_list("presence", ["#e3ecf3", "#5f97c0", "#0b2c4d"])
+_SETTINGS = {"indoor": ("s", COLOURS[0]), "outdoor": ("o", COLOURS[1]), "unknown": ("D", "white")}
+
+
+def draw_presence(result: Result, *, top: int = MAIN_CHARACTERS, font: str | None = None) -> Picture:
+    """The `top` characters by chapter, darker where they are mentioned more, and white where they are absent."""
+    ids = main_characters(list(result.characters), top)
+    last = len(result.document.layout.chapters)
+    counts = np.array([[result.presence[id][chapter] for chapter in range(1, last + 1)] for id in ids])
+    most = max(int(counts.max()), 2)
+    with house_style(font):
+        figure = Picture(figsize=(min(WIDTH, 2.8 + 0.4 * last), 0.7 + _ROW * max(len(ids), 4)), layout="constrained")
+        axes = figure.add_subplot()
+        cells = axes.pcolormesh(
+            np.arange(last + 1) + 0.5,
+            np.arange(len(ids) + 1) - 0.5,
+            np.ma.masked_equal(counts, 0),
+            cmap=_SHADES,
+            norm=PowerNorm(0.5, 1, most),
+        )
+        axes.hlines(np.arange(len(ids) + 1) - 0.5, 0.5, last + 0.5, color="white", linewidth=1.2)
+        _label_axes(axes, [result.characters[id].name for id in ids], last)
+        axes.set_xlabel("Chapter")
+        ticks = sorted({1, most, *(round(most * share, -int(np.log10(max(most / 20, 1)))) for share in (0.15, 0.5))} - {0})
+        bar = figure.colorbar(cells, ticks=ticks, fraction=0.05, shrink=min(1, 10 / len(ids)), aspect=14, pad=0.02)
+        bar.set_label("Mentions" if result.has_positions else "Passages")
+        bar.ax.set_frame_on(False)
+        return _settled(figure)
+
+
+def draw_itineraries(
+    result: Result, *, top: int = 4, characters: Sequence[str] = (), places: int = 8, font: str | None = None
+) -> Picture:
+    """Where the `top` characters are by chapter, or those with the given ids, each among their main `places`.
+
+    Only ongoing IN placements count. A line joins the place that holds most of them in each chapter.
+    """
+    stays = {
+        id: Counter((p.chapter, p.place) for stop in stops for p in stop.placements if p.relation == "IN")
+        for id, stops in result.itineraries.items()
+    }
+    ids = list(characters) or [id for id in result.characters if stays.get(id)]
+    if not ids or not all(map(stays.get, ids)):
+        who = next((result.characters[id].name if id in result.characters else id for id in ids if not stays.get(id)), "")
+        cause = f"{who} is not placed anywhere" if who else "No character is placed anywhere"
+        raise LlmnetError(f"{cause}, so there is no itinerary. Places need --places and any method but llm-e2e.")
+    ids = main_characters(ids, len(characters) or top)
+    rows = [_main_places(stays[id], max(places, 1)) for id in ids]
+    known = {place.id: place for place in result.geography.places}
+    most = max(5, *(count for id in ids for count in stays[id].values()))
+    with house_style(font):
+        heights = [len(row) + 0.4 for row in rows]
+        figure = Picture(figsize=(WIDTH, 0.6 + 0.45 * len(ids) + _ROW * sum(heights)), layout="constrained")
+        panels = figure.subplots(len(ids), squeeze=False, height_ratios=heights)[:, 0]
+        for axes, id, row in zip(panels, ids, rows, strict=True):
+            counts = {key: count for key, count in stays[id].most_common() if key[1] in row}
+            by_chapter = groupby(sorted(counts, key=lambda key: key[0]), lambda key: key[0])
+            route = [(chapter, row.index(next(keys)[1])) for chapter, keys in by_chapter]
+            axes.plot(*zip(*route, strict=True), color="#aaaaaa", linewidth=0.6, zorder=2)
+            for setting, (marker, colour) in _SETTINGS.items():
+                dots = [(at, row.index(place), n) for (at, place), n in counts.items() if known[place].setting == setting]
+                x, y, n = np.array(dots).reshape(-1, 3).T
+                axes.scatter(x, y, 4 + 50 * n / most, marker=marker, color=colour, edgecolor=INK, lw=0.4, zorder=3)
+            _label_axes(axes, [known[place].name for place in row], len(result.document.layout.chapters))
+            axes.grid(axis="y", color=RULE, linewidth=0.4)
+            axes.set_title(label(result.characters[id].name), loc="left", size=10, style="italic", pad=3)
+            visited = len({place for _, place in stays[id]})
+            if visited > len(row):
+                axes.set_title(f"{len(row)} of {visited:,} places", loc="right", size=7.5, color=SOFT, pad=3)
+        panels[-1].set_xlabel("Chapter")
+        key = [Line2D([], [], ls="", marker=m, mfc=c, mec=INK, mew=0.4, ms=4.5) for m, c in _SETTINGS.values()]
+        key.append(Line2D([], [], color="#aaaaaa", linewidth=0.6))
+        names = ["Indoor", "Outdoor", "Setting unknown", "Main place in each chapter. Larger marks are more passages."]
+        figure.legend(key, names, loc="outside lower center", ncols=4, labelcolor=SOFT, handletextpad=0.3)
+        return _settled(figure)
+
+
+def _main_places(stays: Counter[tuple[int, str]], top: int) -> list[str]:
+    """The most frequent places, in the order in which they are first visited."""
+    totals = Counter(place for _, place in stays.elements())
+    main = dict(totals.most_common(top))
+    return [place for place in totals if place in main]
+
+
+def _label_axes(axes: Axes, names: Sequence[str], last: int) -> None:
+    axes.set(xlim=(0.5, last + 0.5), ylim=(len(names) - 0.3, -0.7))
+    axes.set_yticks(range(len(names)), [label(name) for name in names], size=8.5)
+    ticks = MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]).tick_values(0, last)
+    axes.set_xticks(sorted({1, *(int(tick) for tick in ticks if 1 <= tick <= last)}))
+    axes.tick_params(axis="x", labelsize=8)
+    axes.spines[["left", "top", "right"]].set_visible(False)
+
+
+def _settled(figure: Picture) -> Picture:
+    """Fix the layout now. Otherwise it would shift a little with every save."""
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    return figure

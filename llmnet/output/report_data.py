@@ -1,0 +1,108 @@
+"""What the report's script knows about a book. Characters and places are referred to by their index."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from llmnet.cast.cast_file import as_data
+from llmnet.names import alias_key
+from llmnet.network import Tie
+from llmnet.output.palette import MAIN_CHARACTERS, group_characters
+from llmnet.result import Result
+from llmnet.text.document import Document
+
+PAGE_LENGTH = 50_000
+_LEAST_BUDGET = 500_000
+
+
+def report_data(result: Result) -> dict[str, Any]:
+    """Plain data for the page. Long lists hold rows, whose columns `book.js` names."""
+    document = result.document
+    people = {id: index for index, id in enumerate(result.characters)}
+    places = {place.id: index for index, place in enumerate(result.geography.places)}
+    groups, group_of = group_characters(result)
+    return {
+        "text": document.text,
+        "hash": result.text_hash,
+        "positions": result.has_positions,
+        "unit": "mention" if result.has_positions else "passage",
+        "main": MAIN_CHARACTERS,
+        "chapters": [{"title": c.title, "start": c.start, "end": c.end} for c in document.layout.chapters],
+        "pages": list(_pages(document)),
+        "paragraphs": document.starts[document.paragraphs].tolist(),
+        "sentences": document.starts[document.sentences].tolist(),
+        "gaps": [(gap.start, gap.end) for gap in result.annotations.gaps],
+        "groups": [{"label": group.label, "colour": group.colour, "shape": group.shape} for group in groups],
+        "characters": list(_characters(result, group_of)),
+        "mentions": sorted((m.start, m.end, people[c.id]) for c in result.cast.characters for m in c.mentions),
+        "ties": [(people[first], people[second], *rest) for (first, second), *rest in _ties(result)],
+        "places": [
+            {"id": place.id, "name": place.name, "aliases": place.aliases, "setting": place.setting}
+            for place in result.geography.places
+        ],
+        "placements": [
+            (people[p.character], places[p.place], p.chapter, p.narrative_tense == "ONGOING", p.character_span, p.place_span)
+            for p in result.geography.placements
+            if p.relation == "IN"
+        ],
+        "corrections": as_data(result.corrections, result.text_hash),
+    }
+
+
+def _characters(result: Result, group_of: dict[str, int]) -> Iterator[dict[str, Any]]:
+    """`handle` is the name by which a new correction addresses someone, and `typed` those by which old ones do."""
+    edits, genders = result.corrections.people, result.corrections.gender
+    typed = defaultdict(list)
+    for name in dict.fromkeys([*edits.rename, *genders, *(name for names in edits.split for name in names)]):
+        typed[alias_key(name)].append(name)
+    owners = Counter(key for character in result.cast.characters for key in set(map(alias_key, character.aliases)))
+    for character in result.cast.characters:
+        aliases = character.aliases or ("Narrator",)
+        keys = dict.fromkeys(map(alias_key, [*aliases, character.name, *["Narrator"] * character.narrator]))
+        yield {
+            "id": character.id,
+            "name": character.name,
+            "aliases": character.aliases,
+            "gender": character.gender,
+            "narrator": character.narrator,
+            "group": group_of[character.id],
+            "chapters": sorted(result.presence[character.id].items()),
+            "handle": min(aliases, key=lambda alias: owners[alias_key(alias)] > 1),
+            "typed": [name for key in keys for name in typed.get(key, ())],
+        }
+
+
+def _ties(result: Result) -> Iterator[tuple[Tie, list[tuple[int, int]], list[tuple[int, ...]] | None]]:
+    """Each tie with its weights by chapter and its passages.
+
+    A very wide window ties everyone to everyone all the time. So that the page's size and the time to write it stay
+    in step with the text, passages come out of a budget, the heaviest tie first, and are `None` once it is spent.
+    """
+    weights = defaultdict(list)
+    for chapter, ties in sorted(result.ties.by_chapter.items()):
+        for pair, weight in ties.items():
+            weights[pair].append((chapter, weight))
+    pairs_left = max(len(result.document.text), _LEAST_BUDGET)
+    passages_left = pairs_left // 15
+    for pair, weight in result.weights.items():
+        passages: list[tuple[int, ...]] | None = None
+        if weight <= pairs_left and passages_left > 0:
+            passages = [(p.start, p.end, p.chapter, p.weight) for p in result.ties.passages(*pair)]
+            pairs_left -= weight
+            passages_left -= len(passages)
+        yield pair, weights[pair], passages
+
+
+def _pages(document: Document) -> Iterator[tuple[int, int, int]]:
+    """Each chapter's start, end and number. A long one is cut in parts, at a paragraph, sentence or word."""
+    breaks = [document.starts[document.paragraphs], document.starts[document.sentences], document.starts]
+    for chapter in document.layout.chapters:
+        parts = -(-(chapter.end - chapter.start) // PAGE_LENGTH)
+        cuts = [chapter.start]
+        for wanted in np.linspace(chapter.start, chapter.end, parts + 1, dtype=int)[1:-1].tolist():
+            following = (starts[starts.searchsorted(wanted) :][:1].tolist() for starts in breaks)
+            cuts.append(next((at for found in following for at in found if at < wanted + PAGE_LENGTH // 5), wanted))
+        yield from ((start, end, chapter.number) for start, end in pairwise([*cuts, chapter.end]))
