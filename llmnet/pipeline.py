@@ -1,12 +1,135 @@
-"""From a book to its result."""
+"""From a book or an output folder to a result. Each function here is the command of the same name."""
 
+import warnings
+from dataclasses import asdict, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from llmnet import Notice
 from llmnet.annotations import Annotations
 from llmnet.cast import build_cast
+from llmnet.cast.cast_file import CastFile, read_cast_file
+from llmnet.cast.cast_file_check import NARRATOR, Names, by_old_names, check_against_text, without_effect
 from llmnet.cast.corrections import Corrections
-from llmnet.options import BuildOptions
+from llmnet.errors import LlmnetError, UsageError
+from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
+from llmnet.output.files import write_folder
+from llmnet.output.folder import CAST, check_destination
+from llmnet.output.lookup import Evidence, find_evidence
+from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.places import build_geography
-from llmnet.result import Result
-from llmnet.text.document import Document
+from llmnet.progress import Progress, silent
+from llmnet.result import Result, text_hash
+from llmnet.text import Document, read_book
+
+if TYPE_CHECKING:
+    from llmnet.llm.settings import LLMSettings
+    from llmnet.methods import Extractor, Places
+
+AnyPath = str | PathLike[str]
+
+_NEEDS_POSITIONS = "needs the positions of mentions, which LLM-E2E does not give"
+
+
+def extract(
+    book: AnyPath | Document,
+    out: AnyPath | None = None,
+    *,
+    method: "str | Extractor | None" = None,
+    coref: bool = True,
+    places: "Places" = True,
+    window: int | None = None,
+    unit: Unit | None = None,
+    window_rule: WindowRule | None = None,
+    rules: Rules | None = None,
+    ties: TieKind | None = None,
+    encoding: str | None = None,
+    chapters: str | None = None,
+    threads: int | None = None,
+    progress: Progress = silent,
+    llm: "LLMSettings | None" = None,
+    **llm_options: Any,
+) -> Result:
+    """Find a book's characters, ties and places. With `out`, apply the `cast.yaml` there and write the output folder.
+
+    The options are those of `llmnet extract`, with `_` for `-`. `model`, `api_base` and the other options for an LLM
+    may instead be given together as `llm`. Options, folder and corrections are checked before any model runs.
+    """
+    from llmnet import methods
+    from llmnet.llm.settings import llm_settings
+
+    if llm and llm_options:
+        raise UsageError(f"Give either llm or {next(iter(llm_options))}, not both.")
+    llm = llm or llm_settings(**llm_options)
+    options = BuildOptions().changed(window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+    if not callable(method):
+        method = methods.choose_method(method, llm, coref=coref, places=places)
+    if method == "llm-e2e" and options.ties == "conversation":
+        raise UsageError(f"--ties conversation {_NEEDS_POSITIONS}. Use --method llm-coref.")
+    source = None if isinstance(book, Document) else _path(book)
+    if source and source.is_dir():
+        raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for a folder of books.")
+    folder = None if out is None else _path(out)
+    if folder:
+        check_destination(folder, filter(None, (source, llm and llm.batch)))
+
+    progress("reading", 0, 1)
+    document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
+    file = _corrections_before_extraction(folder, document)
+    extraction = methods.annotate(
+        document,
+        method=method,
+        llm=llm,
+        coref=coref,
+        places=places,
+        options=options,
+        threads=threads,
+        progress=progress,
+    )
+    progress("building the cast", 0, 1)
+    late_mistakes = []
+    try:  # the user may have saved the file while the model ran
+        file = _corrections_before_extraction(folder, document)
+    except LlmnetError as mistake:
+        late_mistakes.append(f"Changes made during this run were not applied. {mistake}")
+    run = {
+        "book": source and source.name,
+        **asdict(extraction.provenance),
+        "options": {"coref": coref, "places": places, "encoding": encoding, "chapters": chapters},
+        "usage": asdict(extraction.usage),
+    }
+    result = _corrected(Stored(document, extraction.annotations, options, run), file, late_mistakes)
+    if folder:
+        write_folder(result, folder, progress)
+    return _announced(result)
+
+
+def build(
+    folder: AnyPath,
+    *,
+    window: int | None = None,
+    unit: Unit | None = None,
+    window_rule: WindowRule | None = None,
+    rules: Rules | None = None,
+    ties: TieKind | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """Rewrite an output folder from its annotations and `cast.yaml`. Options that are not given stay as they were."""
+    progress("building the cast", 0, 1)
+    result = _open(_path(folder), window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+    write_folder(result, _path(folder), progress)
+    return _announced(result)
+
+
+def load(folder: AnyPath, **options: Any) -> Result:
+    """The result that `build` would give with the same options, without writing it."""
+    return _announced(_open(_path(folder), **options))
+
+
+def show(source: AnyPath | Result, name: str, other: str | None = None) -> Evidence:
+    """The passages behind a character, a place, a tie, or a character in a place. Any alias or id will do."""
+    return find_evidence(source if isinstance(source, Result) else load(source), name, other)
 
 
 def assemble(
@@ -17,6 +140,69 @@ def assemble(
 ) -> Result:
     """Everything that follows from the annotations. It loads no model and touches no file."""
     options, corrections = options or BuildOptions(), corrections or Corrections()
-    cast = build_cast(document, annotations, rules=options.rules, corrections=corrections)
-    geography = build_geography(document, annotations, cast, corrections)
+    applied = by_old_names(corrections, _aliases(document, annotations)) if corrections.people.rename else corrections
+    cast = build_cast(document, annotations, rules=options.rules, corrections=applied)
+    geography = build_geography(document, annotations, cast, applied)
     return Result(document, annotations, cast, geography, corrections, options)
+
+
+def _open(folder: Path, **changes: object) -> Result:
+    stored = read_stored(folder)
+    options = stored.options.changed(**changes)
+    if stored.annotations.graphs is not None:
+        for name in ("ties", "unit", "window", "window_rule"):
+            if getattr(options, name) != getattr(stored.options, name):
+                option = f"--{name.replace('_', '-')} {getattr(options, name)}"
+                raise UsageError(f"{option} {_NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
+    file = read_cast_file(folder / CAST)
+    check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
+    return _corrected(replace(stored, options=options), file, [])
+
+
+def _corrections_before_extraction(folder: Path | None, document: Document) -> CastFile:
+    if folder is None:
+        return CastFile()
+
+    def names_found_earlier() -> Names:
+        try:
+            earlier = read_stored(folder)
+        except LlmnetError:
+            return {"character": (), "place": ()}
+        return _found_names(earlier) if earlier.document.text == document.text else {"character": (), "place": ()}
+
+    file = read_cast_file(folder / CAST)
+    check_against_text(file, document, text_hash(document.text), names_found_earlier)
+    return file
+
+
+def _corrected(stored: Stored, file: CastFile, unused: list[str]) -> Result:
+    result = assemble(stored.document, stored.annotations, stored.options, file.corrections)
+    unused = unused + without_effect(file, stored.annotations, _names(result), lambda: _found_names(stored))
+    return replace(result, run=describe_run(result, stored.run, unused))
+
+
+def _found_names(stored: Stored) -> Names:
+    return _names(assemble(stored.document, stored.annotations, stored.options))
+
+
+def _names(result: Result) -> Names:
+    people = [name for character in result.cast.characters for name in (character.name, *character.aliases)]
+    return {
+        "character": [*people, NARRATOR] if people else [],
+        "place": [name for place in result.geography.places for name in (place.name, *place.aliases)],
+    }
+
+
+def _aliases(document: Document, annotations: Annotations) -> set[str]:
+    listed = {alias for graph in annotations.graphs or () for vertex in graph.characters for alias in vertex.aliases}
+    return listed | {document.phrase(m.start, m.end) for m in annotations.mentions if m.kind == "name"}
+
+
+def _announced(result: Result) -> Result:
+    for notice in result.notices:
+        warnings.warn(notice, Notice, stacklevel=3)
+    return result
+
+
+def _path(path: AnyPath) -> Path:
+    return Path(path).expanduser()

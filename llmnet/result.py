@@ -23,6 +23,7 @@ from llmnet.network import (
     total,
 )
 from llmnet.options import BuildOptions
+from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
 from llmnet.text.document import Document
 
@@ -51,6 +52,18 @@ class Result:
     def has_positions(self) -> bool:
         """Whether mentions were located in the text. LLM-E2E gives graphs alone."""
         return self.annotations.graphs is None
+
+    @property
+    def notices(self) -> list[str]:
+        """What to know before relying on the result: passages not covered, an empty cast, unused corrections."""
+        notices = []
+        if gaps := self.annotations.gaps:
+            notices.append(f"The result is incomplete. Passages not covered: {len(gaps):,}; run.json lists them.")
+        elif not self.characters:
+            notices.append("No characters were found, so the tables are empty.")
+        elif self.options.ties == "conversation" and not self.weights:
+            notices.append("No quotation has both a known speaker and a known addressee, so there are no ties.")
+        return notices + list(self.run.get("unused_corrections", ()))
 
     @cached_property
     def text_hash(self) -> str:
@@ -89,10 +102,8 @@ class Result:
         return graphs_by_chapter(self.document, self.cast, self.ties, self.presence, cumulative=cumulative)
 
     @cached_property
-    def itineraries(self) -> Any:
-        """Each character's places by chapter."""
-        from llmnet.places import itineraries
-
+    def itineraries(self) -> dict[str, tuple[Stop, ...]]:
+        """For each character id, their stops in text order, each with its chapter and its place's id."""
         return itineraries(self.geography)
 
     def draw(self, **options: Any) -> "Figure":
@@ -105,12 +116,8 @@ class Result:
         counts = f"{len(self.characters)} characters, {len(self.weights)} ties, {len(self.geography.places)} places"
         return f"<Result {self.document.layout.title!r}: {counts}>"
 
-    def _repr_svg_(self) -> str | None:
+    def _repr_png_(self) -> bytes | None:
         """How a notebook shows the result."""
-        from io import StringIO
+        from llmnet.output.figures import to_bytes
 
-        if not self.characters:
-            return None
-        picture = StringIO()
-        self.draw().savefig(picture, format="svg")
-        return picture.getvalue()
+        return to_bytes(self.draw(), "png") if self.characters else None

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from llmnet import __version__
+from llmnet import Notice, __version__
 from llmnet.errors import LlmnetError
 
 COMMANDS = {
@@ -62,7 +63,8 @@ class _Root(TyperGroup):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: Any) -> Any:
-        with _one_line_errors():
+        with _one_line_errors(), warnings.catch_warnings():
+            warnings.simplefilter("ignore", Notice)  # commands print them in their own place
             return super().invoke(ctx)
 
 
@@ -82,7 +84,10 @@ def _one_line_errors() -> Iterator[None]:
 
             traceback.print_tb(error.__traceback__)
         message, status = _explain(error)
-        typer.echo(f"llmnet: {printable(message)}", err=True)
+        if status == 0:
+            typer.echo(message)
+        else:
+            typer.echo(f"llmnet: {printable(message)}", err=True)
         raise typer.Exit(status) from None
 
 

@@ -16,9 +16,14 @@ errors = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, std
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+def without_controls(text: str) -> str:
+    """Text without the characters that steer a terminal."""
+    return _CONTROL.sub("", text)
+
+
 def printable(text: str) -> str:
-    """Text on one line, without the characters that steer a terminal."""
-    return " ".join(_CONTROL.sub("", text).split())
+    """Text on one line, without control characters."""
+    return " ".join(without_controls(text).split())
 
 
 def warn(message: str) -> None:

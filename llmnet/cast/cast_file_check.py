@@ -1,0 +1,145 @@
+"""Checks `cast.yaml` against the book.
+
+A name that is nowhere in the text is a mistake. One that is in the text, but that this extraction did not find, only
+has no effect: so the file survives a new extraction with any method.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+
+from llmnet.annotations import Annotations
+from llmnet.cast.cast_file import CastFile, Subject
+from llmnet.cast.corrections import Corrections, Edits
+from llmnet.errors import LlmnetError
+from llmnet.names import alias_key
+from llmnet.text.document import Document
+
+NARRATOR = "Narrator"
+
+Names = Mapping[Subject, Sequence[str]]
+"""The names of the characters and those of the places, the most mentioned first."""
+
+
+def check_against_text(file: CastFile, document: Document, text_hash: str, known: Callable[[], Names]) -> None:
+    """Raise for the first mistake. It needs no model: `known` is called only if some name is not in the text."""
+    for line, _, offset in file.offsets:
+        if not file.text_hash:
+            raise LlmnetError(file.at(line, f"Offsets belong to one text. Add the line `text: {text_hash}`."))
+        if file.text_hash != text_hash:
+            remedy = f"Delete them, or check them and write `text: {text_hash}`."
+            raise LlmnetError(file.at(line, f"These offsets were made for another text. {remedy}"))
+        if offset >= len(document.text):
+            raise LlmnetError(file.at(line, f"Offset {offset} is past the text's end. Copy it from the table."))
+    count = len(document.layout.chapters)
+    for line, last in file.chapters:
+        if last > count:
+            raise LlmnetError(file.at(line, f"There is no chapter {last}: the last in chapters.csv is {count}."))
+    if absent := _absent_from_text(file, document):
+        names = known()
+        for line, subject, name in _unknown(absent, names):
+            guess = nearest(name, names[subject] or _capitalised(document))
+            raise LlmnetError(file.at(line, f"“{name}” is not in this book. {guess or 'Correct or delete it.'}"))
+
+
+def without_effect(
+    file: CastFile, annotations: Annotations, names: Names, uncorrected: Callable[[], Names]
+) -> list[str]:
+    """A message for each name or offset that this extraction did not find.
+
+    `names` are those after the corrections, and `uncorrected` gives those before, among which the dropped ones are.
+    """
+    messages = []
+    if unknown := _unknown(_not_given_by_user(file), names):
+        for line, subject, name in _unknown(unknown, uncorrected()):
+            guess = nearest(name, names[subject])
+            messages.append((line, f"No {subject} called “{name}” was found, so the name has no effect. {guess}"))
+    for line, subject, offset in file.offsets:
+        starts = [mention.start for mention in (annotations.mentions if subject == "character" else annotations.places)]
+        if annotations.graphs is not None:
+            messages.append((line, f"Offset {offset} has no effect, since LLM-E2E gives no positions."))
+        elif offset not in starts:
+            near = f"The nearest starts at {min(starts, key=lambda start: abs(start - offset))}." if starts else ""
+            messages.append(
+                (line, f"No mention of a {subject} starts at {offset}, so the offset has no effect. {near}")
+            )
+    brief = replace(file, path=file.path.relative_to(file.path.parent))
+    return [brief.at(line, message.strip()) for line, message in sorted(set(messages))]
+
+
+def by_old_names(corrections: Corrections, aliases: Iterable[str]) -> Corrections:
+    """The corrections with each name that `rename` invented replaced by the alias that it stands for."""
+    people = corrections.people
+    taken = set(map(alias_key, aliases))
+    old_names = {alias_key(new): old for old, new in people.rename.items() if alias_key(new) not in taken}
+
+    def old(name: str) -> str:
+        return old_names.get(alias_key(name), name)
+
+    edits = Edits(
+        tuple(tuple(map(old, group)) for group in people.merge),
+        tuple(tuple(map(old, group)) for group in people.split),
+        people.rename,
+        tuple(map(old, people.drop)),
+        {offset: name and old(name) for offset, name in people.mentions.items()},
+    )
+    gender = {old(name): value for name, value in corrections.gender.items()}
+    narrators = tuple(replace(narration, name=old(narration.name)) for narration in corrections.narrators)
+    return replace(corrections, people=edits, gender=gender, narrators=narrators)
+
+
+def nearest(name: str, names: Iterable[str]) -> str:
+    """A question that offers the most similar name, or nothing if there are no names.
+
+    >>> nearest("mr knightly", ["Emma", "Mr. Knightley"])
+    'Did you mean “Mr. Knightley”?'
+    """
+    spellings: dict[str, str] = {}
+    for candidate in names:
+        spellings.setdefault(alias_key(candidate), candidate)
+    found = get_close_matches(alias_key(name), spellings, 1, cutoff=0)
+    return f"Did you mean “{spellings[found[0]]}”?" if found else ""
+
+
+Entry = tuple[int, Subject, str]
+
+
+def _unknown(entries: Iterable[Entry], names: Names) -> list[Entry]:
+    keys = {(subject, alias_key(name)) for subject in names for name in names[subject]}
+    return [(line, subject, name) for line, subject, name in entries if (subject, alias_key(name)) not in keys]
+
+
+def _not_given_by_user(file: CastFile) -> list[Entry]:
+    def invented(edits: Edits) -> list[str]:
+        old_names = set(map(alias_key, edits.rename))
+        return [new for new in edits.rename.values() if alias_key(new) not in old_names]
+
+    corrections = file.corrections
+    return _unknown(file.names, {"character": invented(corrections.people), "place": invented(corrections.places)})
+
+
+def _absent_from_text(file: CastFile, document: Document) -> list[Entry]:
+    """A place's name may be ours, as "Emma's room" is for "her room", so only its words need be in the text."""
+    entries = _unknown(_not_given_by_user(file), {"character": [NARRATOR]})
+    text = _words(document.text) if entries else ""
+
+    def is_in_text(subject: Subject, name: str) -> bool:
+        if subject == "character":
+            return _words(name) in text
+        words = _words(re.sub(r"['’]s\b|\(ch\.? ?\d+\)", " ", name)).split()
+        return all(f" {word} " in text or word in ("the", "house", "narrator") for word in words)
+
+    return [(line, subject, name) for line, subject, name in entries if not is_in_text(subject, name)]
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()), ""])
+
+
+def _capitalised(document: Document) -> list[str]:
+    """Guesses at names, for when no model has read the book yet."""
+    runs = re.findall(r"(?:[A-ZÀ-Þ][a-z]{1,2}\.\s+)?[A-ZÀ-Þ]\w+(?:\s[A-ZÀ-Þ]\w+){0,3}", document.text)
+    return [" ".join(run.split()) for run, _ in Counter(runs).most_common(20_000)]

@@ -1,0 +1,124 @@
+"""YAML as people type it, read into nodes that know their line. Every scalar stays text, so `No` is a name."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+
+import yaml
+from yaml import MappingNode, Node, ScalarNode, SequenceNode
+
+SECTIONS = ("format", "text", "merge", "split", "rename", "drop", "gender", "narrator", "mentions", "places")
+
+_SMART_QUOTED = re.compile(r"(^ *|[\[{,:] *|- +)[“”„‘]([^“”„‘\n]+?)[”“’](?= *(?:[\]},:#]|$))")
+_SECTION = re.compile(rf" ?(?:{'|'.join(SECTIONS)}) *:", re.IGNORECASE)
+
+
+class Mistake(Exception):
+    """What is wrong, and on which line, counted from 1."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def compose(source: str) -> Iterator[Node]:
+    """The top node of each YAML document that is not empty."""
+    lines = list(_tidied(re.split(r"\r\n|\r|\n", source)))
+    tidy = "\n".join(lines)
+    try:
+        yield from (node for node in yaml.compose_all(tidy, yaml.BaseLoader) if not is_empty(node))
+    except yaml.reader.ReaderError as error:
+        raise Mistake(tidy.count("\n", 0, error.position) + 1, "Delete the invisible control character.") from None
+    except yaml.MarkedYAMLError as error:
+        unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
+        mark = error.context_mark if unclosed else error.problem_mark
+        line = min(mark.line, len(lines) - 1) if mark else 0
+        raise Mistake(line + 1, f"Cannot read `{lines[line].strip()[:60]}`. {_remedy(error)}") from None
+    except RecursionError:
+        raise Mistake(1, "There are too many brackets inside each other.") from None
+
+
+def _tidied(lines: Iterable[str]) -> Iterator[str]:
+    """Undo what editors do: tabs, fixed spaces, curly quotes, typographic dashes, and the space left by a deleted #."""
+    under_places = False
+    for line in lines:
+        line = re.sub("[\xa0\u202f\u3000\x85\u2028\u2029]", " ", line.replace("\ufeff", "").replace("\u200b", ""))
+        line = re.sub("^( *)[–—•*] ", r"\1- ", line.expandtabs(4))
+        line = _SMART_QUOTED.sub(lambda found: found[1] + json.dumps(found[2], ensure_ascii=False), line)
+        if _SECTION.match(line) and not (under_places and line.startswith(" ")):
+            under_places = re.match(r"places *: *(#|$)", line, re.IGNORECASE) is not None
+            line = re.sub(r"^ ?(\w+) *:(?=\S)", r"\1: ", line).lstrip(" ")
+        yield line
+
+
+def _remedy(error: yaml.MarkedYAMLError) -> str:
+    context = error.context or ""
+    if "simple key" in context:
+        return "Put a colon and a space after the first name or word, or start the line with # to make it a comment."
+    if "flow" in context or "quoted" in context:
+        return "Close each bracket and quotation mark, and put quotation marks around a name with ? : [ or { in it."
+    return "Start sections at the margin and indent their lines alike. Put quotation marks around a name with a symbol."
+
+
+def line_of(node: Node) -> int:
+    """The line on which a node starts."""
+    return node.start_mark.line + 1
+
+
+def is_empty(node: Node) -> bool:
+    """Whether nothing was typed, or YAML's word for nothing."""
+    return isinstance(node, ScalarNode) and not node.style and node.value.lower() in ("", "~", "null")
+
+
+def word(node: Node, expected: str) -> str:
+    """The text of a node that must be one name or value."""
+    if not isinstance(node, ScalarNode) or not node.value.strip():
+        raise Mistake(line_of(node), f"Expected {expected}.")
+    return " ".join(node.value.split())
+
+
+def choice(node: Node, choices: tuple[str, ...]) -> str:
+    """One of a few words, in any letter case."""
+    listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+    typed = word(node, listed)
+    if typed.lower() not in choices:
+        guess = "".join(f" Did you mean “{near}”?" for near in get_close_matches(typed.lower(), choices, 1))
+        raise Mistake(line_of(node), f"“{typed}” is not known here.{guess} Use {listed}.")
+    return typed.lower()
+
+
+def items(node: Node, example: str) -> list[ScalarNode]:
+    """The names in a list, with or without its brackets."""
+    members = node.value if isinstance(node, SequenceNode) else [node]
+    found = []
+    for member in members:
+        if is_empty(member):
+            continue
+        typed = word(member, f"a list of names, as in `{example}`")
+        parts = [typed] if member.style else [part.strip() for part in typed.split(",") if part.strip()]
+        found += [ScalarNode(member.tag, part, member.start_mark, member.end_mark) for part in parts]
+    return found
+
+
+def pairs(node: Node, example: str) -> list[tuple[Node, Node]]:
+    """The keys and values of a mapping, repeated keys included. Its lines may start with dashes."""
+    found = []
+    for member in node.value if isinstance(node, SequenceNode) else [node]:
+        if isinstance(member, MappingNode):
+            found += member.value
+        elif not is_empty(member):
+            raise Mistake(line_of(member), f"Expected a colon and a space between two things, as in `{example}`.")
+    for key, value in found:
+        if isinstance(key, ScalarNode) and ":" in key.value and not key.style and value.value == "":
+            raise Mistake(line_of(key), f"Put a space after the colon, as in `{example}`.")
+    return found
+
+
+def one_line(data: dict[str, object]) -> str:
+    """A section as a line to paste, with quotation marks where a name needs them.
+
+    >>> one_line({"merge": [["Dr. No", "No"]]})
+    "merge: [[Dr. No, 'No']]"
+    """
+    return yaml.safe_dump(data, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**30).strip()[1:-1]

@@ -1,0 +1,80 @@
+"""`llmnet extract`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from llmnet.cli import build_options as shared
+from llmnet.cli.llm_options import llm_options
+from llmnet.errors import UsageError
+from llmnet.options import Method
+
+
+@llm_options()
+def command(
+    book: Annotated[Path, typer.Argument(help="A text, Markdown, HTML or EPUB file, or a folder of them.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an earlier result's.")],
+    llm: dict[str, Any],
+    method: Annotated[Method | None, typer.Option(help="Default: cascade, or llm-coref once --model is given.")] = None,
+    no_coref: Annotated[bool, typer.Option("--no-coref", help="Count names alone, without pronouns.")] = False,
+    places: Annotated[
+        Literal["bundled", "llm"] | None, typer.Option(help="What puts characters in places. Default: bundled.")
+    ] = None,
+    no_places: Annotated[bool, typer.Option("--no-places", help="Leave places out.")] = False,
+    window: shared.Window = None,
+    unit: shared.Unit = None,
+    window_rule: shared.WindowRule = None,
+    rules: shared.Rules = None,
+    ties: shared.Ties = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")
+    ] = None,
+    chapters: Annotated[
+        str | None, typer.Option(metavar="RULE", help="Override the chapters found; see 'llmnet chapters --help'.")
+    ] = None,
+    threads: Annotated[int | None, typer.Option(min=1, help="For the bundled model. Default: all cores.")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="For a folder of books: how many to read at once.")] = None,
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="For a folder of books: the Dask scheduler to run them on.")
+    ] = None,
+    metadata: shared.Metadata = None,
+    group_by: shared.GroupBy = None,
+) -> None:
+    """Turn a book, or a folder of books, into a character network.
+
+    Without --model, the bundled model reads the book and nothing leaves this machine. A cast.yaml that is already in
+    the output folder is applied.
+    """
+    if places and no_places:
+        raise UsageError("--places and --no-places contradict each other. Keep one.")
+    options: dict[str, Any] = {
+        "method": method,
+        "coref": not no_coref,
+        "places": "llm" if places == "llm" else not no_places,
+        "window": window,
+        "unit": unit,
+        "window_rule": window_rule,
+        "rules": rules,
+        "ties": ties,
+        "encoding": encoding,
+        "chapters": chapters,
+        "threads": threads,
+    }
+    options = {name: value for name, value in options.items() if value is not None} | llm
+    corpus_options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "metadata": metadata, "group_by": group_by}
+    if book.is_dir():
+        from llmnet.cli import corpus
+
+        corpus.run(book, out, **corpus_options, **options)
+        return
+    if book.exists():
+        shared.refuse_for_one_book(**corpus_options)
+
+    from llmnet.cli.summary import conclude
+    from llmnet.cli.terminal import progress_bar
+    from llmnet.pipeline import extract
+
+    with progress_bar() as progress:
+        result = extract(book, out, progress=progress, **options)
+    conclude(result, out, with_usage="model" in llm)

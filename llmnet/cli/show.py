@@ -1,0 +1,64 @@
+"""`llmnet show`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.text import Text
+
+from llmnet.cli.terminal import console, printable, warn, without_controls
+
+if TYPE_CHECKING:
+    from llmnet.output.evidence import Excerpt
+
+_OPENING = 200
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="An output folder of 'llmnet extract'.")],
+    name: Annotated[str, typer.Argument(help="A character or a place, by any alias or by id.")],
+    other: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A second character, or a place.")] = None,
+    chapter: Annotated[int | None, typer.Option(min=1, help="Only the passages in this chapter.")] = None,
+    limit: Annotated[int, typer.Option(min=0, help="How many passages to print.")] = 20,
+    everything: Annotated[bool, typer.Option("--all", help="Print every passage.")] = False,
+    offsets: Annotated[bool, typer.Option("--offsets", help="Put its offset before each mention.")] = False,
+) -> None:
+    """Print the passages behind a character, a tie or a place.
+
+    Give one name for a character or a place, and two for a tie or for a character in a place. Put quotation marks
+    around a name with spaces. Write place:NAME for a place that shares its name with a character.
+    """
+    from llmnet.pipeline import load, show
+
+    result = load(folder)
+    evidence = show(result, name, other)
+    console.print(printable(evidence.title), style="bold")
+    for fact in evidence.facts:
+        console.print(printable(fact))
+    passages = [passage for passage in evidence.passages if chapter in (None, passage.chapter)]
+    for passage in passages if everything else passages[:limit]:
+        where = f"Chapter {passage.chapter}, {passage.start}-{passage.end}"
+        console.print(f"\n{where} ({passage.note})" if passage.note else f"\n{where}", style="cyan")
+        console.print(_marked(passage, offsets) if result.has_positions else _opening(passage))
+    if not everything and len(passages) > limit:
+        console.print(
+            f"\nThese are the first {limit:,} of {len(passages):,} passages. Use --all or --chapter for others."
+        )
+    elif evidence.passages and not passages:
+        console.print(f"\nNo passage is in chapter {chapter}.")
+    for notice in result.notices:
+        warn(notice)
+
+
+def _marked(passage: "Excerpt", offsets: bool) -> Text:
+    text = Text()
+    for piece, start in passage.pieces():
+        if offsets and start is not None:
+            text.append(f"[{start}]", style="dim")
+        text.append(without_controls(piece), style=None if start is None else "bold")
+    return text
+
+
+def _opening(passage: "Excerpt") -> str:
+    text = printable(passage.text)
+    return text if len(text) <= _OPENING else f"{text[:_OPENING].rsplit(' ', 1)[0]} ..."

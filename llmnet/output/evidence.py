@@ -1,0 +1,68 @@
+"""Passages as a reader cites them: whole sentences, with chapter and offsets."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from llmnet.annotations import Span
+from llmnet.network import Passage
+from llmnet.network.ties import joined
+from llmnet.text.document import Document
+
+CONTEXT_TOKENS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """`text` is what `text.txt` holds from `start` to `end`. `marks` are the spans that matter, by the same offsets."""
+
+    chapter: int
+    start: int
+    end: int
+    text: str
+    marks: tuple[Span, ...] = ()
+    weight: int = 1
+    note: str = ""
+
+    def pieces(self) -> Iterator[tuple[str, int | None]]:
+        """The text on one line, cut at the marks. A marked piece comes with its offset."""
+        done = self.start
+        for start, end in [*self.marks, (self.end, self.end)]:
+            start = max(start, done)
+            for left, right, offset in ((done, start, None), (start, end, start)):
+                if left < right:
+                    yield re.sub(r"\s+", " ", self.text[left - self.start : right - self.start]), offset
+            done = max(done, end)
+
+
+def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = True) -> list[Excerpt]:
+    """Passages in text order, widened towards their sentences' ends. Those that then overlap are joined."""
+    if not passages or not document.words:
+        return []
+    last = len(document.words) - 1
+    firsts = np.minimum(document.token_at([passage.start for passage in passages]), last)
+    lasts = np.maximum(document.token_after([passage.end for passage in passages]) - 1, firsts)
+    bounds = np.append(document.sentences, last + 1)
+    firsts = np.maximum(bounds[np.searchsorted(bounds, firsts, "right") - 1], firsts - CONTEXT_TOKENS)
+    lasts = np.minimum(bounds[np.searchsorted(bounds, lasts, "right")] - 1, lasts + CONTEXT_TOKENS)
+    wide = [
+        replace(passage, start=min(start, passage.start), end=max(end, passage.end))
+        for passage, start, end in zip(
+            passages, document.starts[firsts].tolist(), document.ends[lasts].tolist(), strict=True
+        )
+    ]
+    return [
+        Excerpt(p.chapter, p.start, p.end, document.text[p.start : p.end], p.marks, p.weight)
+        for p in (joined(wide) if join else wide)
+    ]
+
+
+def excerpts_at(document: Document, spans: Iterable[Span]) -> list[Excerpt]:
+    """The passages around spans in text order."""
+    spans = list(spans)
+    chapters = document.chapter_at([start for start, _ in spans]).tolist()
+    return excerpts(
+        document, [Passage(*span, chapter, 1, (span,)) for span, chapter in zip(spans, chapters, strict=True)]
+    )

@@ -1,0 +1,44 @@
+"""Writes an output folder."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from llmnet.cast.cast_file_template import template
+from llmnet.output.folder import CAST, replacing
+from llmnet.output.graph_files import write_gexf, write_graphml, write_timeline
+from llmnet.output.place_tables import write_place_files
+from llmnet.output.report import write_report
+from llmnet.output.review import review
+from llmnet.output.stored import write_stored
+from llmnet.output.tables import write_tables
+from llmnet.progress import Progress, silent
+from llmnet.result import Result
+
+
+def write_folder(result: Result, folder: Path, progress: Progress = silent) -> None:
+    """Write all the files or none. An existing `cast.yaml` and the user's own files are left alone."""
+    steps: list[Callable[[Result, Path], None]] = [
+        write_stored,
+        write_tables,
+        write_place_files,
+        _write_graphs,
+        _write_for_readers,
+    ]
+    with replacing(folder) as draft:
+        for done, step in enumerate(steps):
+            progress("writing", done, len(steps))
+            step(result, draft)
+    progress("writing", len(steps), len(steps))
+
+
+def _write_graphs(result: Result, folder: Path) -> None:
+    write_gexf(result.network, folder / "network.gexf")
+    write_graphml(result.network, folder / "network.graphml")
+    write_timeline(result.network, result.networks_by_chapter(), folder / "timeline.gexf")
+
+
+def _write_for_readers(result: Result, folder: Path) -> None:
+    places = [place.name for place in result.geography.places[:2]]
+    (folder / CAST).write_bytes(template(result.cast, places, result.text_hash).encode("utf-8"))
+    (folder / "review.md").write_bytes(review(result).encode("utf-8"))
+    write_report(result, folder / "report.html")

@@ -1,0 +1,68 @@
+"""The tables of characters, mentions, ties, chapters and quotations."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from llmnet.output.csv_file import write_csv
+from llmnet.output.place_tables import MOBILITY_COLUMNS, mobility_cells
+from llmnet.places import mobility
+from llmnet.result import Result
+
+_MEASURES = ("degree", "strength", "betweenness", "pagerank", "community")
+
+Rows = Iterator[tuple[object, ...]]
+
+
+def write_tables(result: Result, folder: Path) -> None:
+    """Write every table, with its header alone where it has no rows."""
+    tables = {
+        "characters": (
+            ("id", "name", "aliases", "gender", "mentions", *_MEASURES, *MOBILITY_COLUMNS, "narrator"),
+            _characters,
+        ),
+        "mentions": (("character", "start", "end", "text", "kind", "chapter"), _mentions),
+        "edges": (("source", "target", "weight", "source_name", "target_name"), _edges),
+        "chapters": (("chapter", "title", "start", "end"), _chapters),
+        "quotations": (("start", "end", "speaker", "chapter", "addressee", "text"), _quotations),
+    }
+    for name, (columns, rows) in tables.items():
+        write_csv(folder / f"{name}.csv", columns, rows(result))
+
+
+def _characters(result: Result) -> Rows:
+    """What was not measured is empty rather than 0: mentions after LLM-E2E, and mobility where there are no places."""
+    moves = mobility(result.geography)
+    for character in result.cast.characters:
+        node = result.network.nodes[character.id]
+        yield (
+            *(character.id, character.name, node["aliases"], character.gender),
+            node["mentions"] if result.has_positions else None,
+            *(node[measure] for measure in _MEASURES),
+            *(cell if result.geography.places else None for cell in mobility_cells(moves.get(character.id))),
+            int(character.narrator),
+        )
+
+
+def _mentions(result: Result) -> Rows:
+    mentions = sorted((m.start, m.end, m.kind, c.id) for c in result.cast.characters for m in c.mentions)
+    chapters = result.document.chapter_at([mention[0] for mention in mentions]).tolist()
+    for (start, end, kind, character), chapter in zip(mentions, chapters, strict=True):
+        yield character, start, end, result.document.text[start:end], kind, chapter
+
+
+def _edges(result: Result) -> Rows:
+    for (source, target), weight in result.weights.items():
+        yield source, target, weight, result.characters[source].name, result.characters[target].name
+
+
+def _chapters(result: Result) -> Rows:
+    for chapter in result.document.layout.chapters:
+        yield chapter.number, chapter.title, chapter.start, chapter.end
+
+
+def _quotations(result: Result) -> Rows:
+    speeches = result.cast.speeches
+    chapters = result.document.chapter_at([speech.start for speech in speeches]).tolist()
+    for speech, chapter in zip(speeches, chapters, strict=True):
+        text = " ".join(result.document.text[speech.start : speech.end].split())
+        yield speech.start, speech.end, speech.speaker, chapter, speech.addressee, text
