@@ -1,11 +1,15 @@
 """A book as the rest of llmnet sees it."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int64]
+
+_BROKEN_WORD = re.compile(r"(?<=\w)-\r?\n[ \t]*(?=\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,4 +84,16 @@ class Document:
 
     def phrase(self, start: int, end: int) -> str:
         """The text between two offsets on one line, without italic marks. For a name, this is its alias."""
-        return " ".join(self.text[start:end].replace("_", "").replace("’", "'").split())
+        text = self.text[start:end]
+        if "\n" in text:
+            text = _BROKEN_WORD.sub(lambda broken: self._whole(broken, start), text)
+        text = text.replace("_", "").replace("*", "").replace("\u00ad", "").replace("’", "'")
+        return unicodedata.normalize("NFC", " ".join(text.split()))
+
+    def _whole(self, broken: re.Match[str], offset: int) -> str:
+        """What joins the halves of a word that is broken at a line's end: a hyphen or nothing."""
+        token = int(self.token_at(offset + broken.start()))
+        if token == len(self.words) or self.starts[token] >= offset + broken.start():
+            return broken[0]
+        source = self.text[self.starts[token] : self.ends[token]]
+        return "-" if self.words[token].count("-") >= source.count("-") else ""

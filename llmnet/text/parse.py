@@ -1,79 +1,95 @@
 """From a text to a `Document`."""
 
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
-from llmnet.text.document import Chapter, Document, Layout, Quote
-from llmnet.text.tokens import tokenize
+from llmnet.text.document import Document, Indices, Layout, Quote
+from llmnet.text.layout import find_layout
+from llmnet.text.lines import Break, split_lines
+from llmnet.text.sentences import infer_paragraphs, sentence_starts
+from llmnet.text.source import Source
+from llmnet.text.speech import Quoted, find_quoted, is_speech
+from llmnet.text.tokens import Tokens, tokenize
 
 
 def parse_text(text: str, *, title: str = "", chapters: str | None = None) -> Document:
-    """Read a story that is already in memory."""
-    return make_document(text, Layout(title, (Chapter(1, "", 0, len(text)),), ()))
+    """Read a story that is already in memory. Offsets refer to `text` as given. See `read_book` for `chapters`."""
+    return make_document(text, find_layout(Source(text, title), chapters))
 
 
 def make_document(text: str, layout: Layout) -> Document:
-    """Tokenise a text whose layout is known."""
-    tokens = tokenize(text, [(0, len(text))])
-    source = tokens.words
-    singles = source.count("‘") + sum(a == "'" and b[0].isupper() for a, b in zip(source, source[1:], strict=False))
-    single = singles > source.count('"') / 2 + source.count("“")
-    blank_lines = "\n\n" in text.replace("\r", "").strip()
+    """Find the tokens, sentences, paragraphs and quotations of a text whose layout is known."""
+    tokens = tokenize(text, _story(text, layout))
+    breaks = _breaks(text, layout, tokens)
+    words, quoted = find_quoted(text, tokens, breaks)
+    marked = _with_all_marks(Tokens(words, tokens.starts, tokens.ends), quoted)
+    words = marked.words
+
+    # A mark that was added belongs to the paragraph of the speech that it opens or closes.
+    openings = [quote.start for quote in quoted if not quote.opened]
+    closings = [quote.end for quote in quoted if not quote.closed]
+    moved = {i + bisect_left(openings, i) + bisect_left(closings, i + 1): kind for i, kind in breaks.items()}
+    paragraphs = [i for i, kind in moved.items() if kind is Break.PARAGRAPH]
+    sentences = sentence_starts(words, paragraphs)
+    if inferred := infer_paragraphs(words, (i for i, kind in moved.items() if kind is Break.SENTENCE), sentences):
+        paragraphs, sentences = paragraphs + inferred, sorted({*sentences, *inferred})
+
+    marks = [i for i, word in enumerate(words) if word in ("“", "”")]
+    quotes: list[Quote] = []
+    for quote, opening, closing in zip(quoted, marks[::2], marks[1::2], strict=True):
+        continues = quote.continues and bool(quotes) and quotes[-1].end == opening - 1
+        if continues or not quote.closed or is_speech(words, opening + 1, closing):
+            quotes.append(Quote(opening + 1, closing, continues))
+    starts, ends = _array(marked.starts), _array(marked.ends)
+    return Document(text, layout, words, starts, ends, _array(sentences), _array(sorted(paragraphs)), tuple(quotes))
+
+
+def _array(values: list[int]) -> Indices:
+    return np.array(values, dtype=np.int64)
+
+
+def _story(text: str, layout: Layout) -> Iterator[tuple[int, int]]:
+    """The stretches that are not skipped."""
+    at = 0
+    for skipped in sorted(layout.skipped, key=lambda skipped: skipped.start):
+        if at < skipped.start:
+            yield at, skipped.start
+        at = max(at, skipped.end)
+    yield at, len(text)
+
+
+def _breaks(text: str, layout: Layout, tokens: Tokens) -> dict[int, Break]:
+    """The line breaks that are more than a wrap, by the token that follows each."""
+    if not tokens.words:
+        return {}
+    lines = split_lines(text, text.rfind("\n", 0, tokens.starts[0]) + 1, tokens.ends[-1])
+    offsets = [(line.start, line.after) for line in lines if line.after]
+    offsets += [(chapter.start, Break.PARAGRAPH) for chapter in layout.chapters]
+    breaks = {0: Break.PARAGRAPH}
+    for offset, kind in offsets:
+        token = bisect_left(tokens.starts, offset)
+        if token < len(tokens.words):
+            breaks[token] = max(kind, breaks.get(token, kind))
+    return breaks
+
+
+def _with_all_marks(tokens: Tokens, quoted: Iterable[Quoted]) -> Tokens:
+    """The tokens, with one of no width wherever the source has no mark to open or close a quotation."""
+    missing = []
+    for quote in quoted:
+        if not quote.opened:
+            missing.append((quote.start, "“", tokens.starts[quote.start]))
+        if not quote.closed:
+            missing.append((quote.end, "”", tokens.ends[quote.end - 1]))
     words: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
-    sentences, paragraphs, quotes = [], [], []
-    opened: int | None = None
-    dashed = inner = False
-
-    def add(word: str, start: int, end: int) -> None:
-        words.append(word)
-        starts.append(start)
-        ends.append(end)
-
-    def close(start: int, end: int) -> None:
-        nonlocal opened, dashed, inner
-        if opened is None:
-            opened = quotes[-1].end + 1 if quotes else 0
-        if opened < len(words):
-            quotes.append(Quote(opened, len(words)))
-        add("”", start, end)
-        opened, dashed, inner = None, False, False
-
-    for i, (word, start, end) in enumerate(zip(source, tokens.starts, tokens.ends, strict=True)):
-        last = ends[-1] if ends else 0
-        breaks = text.count("\n", last, start) if i else 2
-        before, after = source[i - 1] if i else ".", source[i + 1] if i + 1 < len(source) else ""
-        line_ends = not after or "\n" in text[end : tokens.starts[i + 1]]
-        mark = word in ("'‘’`" if single else '"“”')
-        opens = word in "“‘`" or (word in "\"'" and not line_ends and (opened is None or breaks > 0))
-        if mark and word in "'’" and before.isalpha() and before[-1] in "sno":
-            mark = False
-        elif mark and word == "'" and opens and not after[:1].isupper() and before != ",":
-            mark = False
-        dash = word == "--" and text[start] != "-" and (breaks > 0 or before == ":") and after[:1].isupper()
-        if opened is not None and (breaks > 1 or (mark and opens) or (dashed and breaks) or dash):
-            close(last, last)
-        if breaks > 1 or (breaks and not blank_lines and opened is None):
-            paragraphs.append(len(words))
-            sentences.append(len(words))
-        elif (words[-1] in ".!?" or (words[-1] in "”’)" and words[-2:-1] in (["."], ["!"], ["?"]))) and (
-            word[0].isupper() or (mark and opens)
-        ):
-            sentences.append(len(words))
-        if dash or (mark and opens):
-            add("“", start, end)
-            opened, dashed = len(words), dash
-        elif mark:
-            close(start, end)
-        elif word in "‘“" or (word == '"' and not inner):
-            add("‘", start, end)
-            inner = True
-        elif word in '’”"' and inner:
-            add("’", start, end)
-            inner = False
-        else:
-            add("'" if word == "’" else word, start, end)
-    if opened is not None:
-        close(ends[-1], ends[-1])
-    arrays = (np.array(values, dtype=np.int64) for values in (starts, ends, sentences, paragraphs))
-    return Document(text, layout, words, *arrays, tuple(quotes))  # type: ignore[call-arg]
+    done = 0
+    for token, mark, offset in missing:
+        words += [*tokens.words[done:token], mark]
+        starts += [*tokens.starts[done:token], offset]
+        ends += [*tokens.ends[done:token], offset]
+        done = token
+    return Tokens(words + tokens.words[done:], starts + tokens.starts[done:], ends + tokens.ends[done:])

@@ -1,0 +1,96 @@
+"""Deciding a book's title, its chapters and what to skip."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+
+from llmnet.text import matter
+from llmnet.text.chapters import Heading, find_headings
+from llmnet.text.document import Chapter, Layout, Skipped
+from llmnet.text.headings import is_title, plain
+from llmnet.text.overrides import given_headings
+from llmnet.text.page import Page, read_page
+from llmnet.text.source import Source
+
+_TITLE = re.compile(r"(?m)^[ \t]*Title: +(\S.*)")
+
+
+def find_layout(source: Source, chapters: str | None = None) -> Layout:
+    """The layout of a text. `chapters` is `none`, a file of headings or a regular expression, if they are given."""
+    text = source.text
+    licence = matter.gutenberg_matter(text)
+    start = licence[0].end if licence and licence[0].start == 0 else 0
+    end = max(start, licence[-1].start if licence and licence[-1].end == len(text) else len(text))
+    skipped = [*licence, *source.skipped, *matter.asides(text, start, end)]
+    page = read_page(source, start, end, (each for each in skipped if each.reason != "note mark"))
+
+    contents = matter.contents_lists(page)
+    listed = {i for entries in contents for i in entries}
+    last = matter.back_matter(page, 0)
+    if chapters is None:
+        headings = find_headings(page, last, listed) or _sections(source, page, last)
+    else:
+        headings = [] if chapters.lower() == "none" else given_headings(page, chapters, listed)
+        last = matter.back_matter(page, headings[-1].start + 1) if headings else last
+
+    front = matter.front_matter(page, headings[0].first if headings else last, contents, headed=bool(headings))
+    lists = [page.skip(matter.CONTENTS, entries.start, entries.stop) for entries in contents]
+    skipped += [*lists, *front, *matter.notes(page)]
+    skipped += [
+        page.skip("heading", h.start, h.end) for each in headings for h in (*each.above, each) if h.start < h.end
+    ]
+    if last < len(page.lines):
+        skipped.append(page.skip("back matter", last, len(page.lines)))
+        end = page.lines[last].start
+    skipped = _disjoint(text, skipped)
+    title = source.title or _title(text, page, front)
+    return Layout(title, _chapters(text, page, headings, skipped, end), tuple(skipped))
+
+
+def _sections(source: Source, page: Page, end: int) -> list[Heading]:
+    """Chapters from an EPUB's own table of contents, for a book that shows no headings."""
+    titles = {page.line_at(offset): title for offset, title in source.sections}
+    lines = sorted(i for i in titles if i < end)
+    found = [
+        Heading(i, i + (plain(page.lines[i].text) == titles[i]), titles[i])
+        for i, following in pairwise([*lines, end])
+        if page.prose_between(i, following)
+    ]
+    return found if len(found) > 1 else []
+
+
+def _chapters(text: str, page: Page, headings: list[Heading], skipped: list[Skipped], end: int) -> tuple[Chapter, ...]:
+    if not headings:
+        return (Chapter(1, "", 0, len(text)),)
+    starts = [(page.lines[heading.first].start, heading.title) for heading in headings]
+    gaps = zip([0, *(each.end for each in skipped)], [*(each.start for each in skipped), len(text)], strict=True)
+    word = re.compile(r"[^\W_]")
+    opening = next((a for a, b in gaps if a < starts[0][0] and word.search(text, a, min(b, starts[0][0]))), None)
+    if opening is not None:
+        starts.insert(0, (len(text) - len(text[opening:].lstrip()), ""))
+    ends = [*(start for start, _ in starts[1:]), end]
+    return tuple(Chapter(n + 1, title, start, ends[n]) for n, (start, title) in enumerate(starts))
+
+
+def _disjoint(text: str, skipped: Iterable[Skipped]) -> list[Skipped]:
+    """The same stretches in order and without overlaps. A contents list keeps its name inside other matter."""
+    found: list[Skipped] = []
+    for each in sorted(skipped, key=lambda each: (each.start, -each.end)):
+        if not found or each.start >= found[-1].end:
+            found.append(each)
+        elif each.end > found[-1].end:
+            found.append(replace(each, start=found[-1].end))
+        elif each.reason == matter.CONTENTS:
+            outer = found.pop()
+            pieces = (replace(outer, end=each.start), each, replace(outer, start=each.end))
+            found += [piece for piece in pieces if text[piece.start : piece.end].strip()]
+    return found
+
+
+def _title(text: str, page: Page, front: list[Skipped]) -> str:
+    """The title in a header, or the first line of a title page."""
+    if stated := _TITLE.search(text, 0, 3000):
+        return stated[1].strip()
+    first = plain(page.lines[0].text) if front and front[0].reason == "title page" else ""
+    return first if is_title(first) and not matter.is_credit(first) and 0 not in page.labels else ""
