@@ -10,10 +10,9 @@ from llmnet.places import Mobility, itineraries, place_graph
 from llmnet.places.evidence import evidence_spans
 from llmnet.result import Result
 
-PLACE_FILES = ("places.csv", "placements.csv", "itineraries.csv", "places.gexf")
 MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
 
-_PLACES = ("id", "name", "kind", "setting", "aliases", "mentions", "placements")
+_PLACES = ("id", "name", "kind", "setting", "scope", "aliases", "mentions", "placements")
 _PLACEMENTS = (
     "character", "place", "relation", "temporal_span", "narrative_tense",
     "character_start", "character_end", "place_start", "place_end", "chapter",
@@ -30,11 +29,11 @@ def mobility_cells(mobility: Mobility | None) -> tuple[object, ...]:
 
 
 def write_place_files(result: Result, folder: Path) -> None:
-    """Write the `PLACE_FILES`. Without places, the tables hold their headers alone."""
+    """Write the four files. Without places, the tables hold their headers alone."""
     used = Counter(placement.place for placement in result.geography.placements)
     places = (
-        (place.id, place.name, place.kind, place.setting, "|".join(place.aliases), len(place.mentions), used[place.id])
-        for place in result.geography.places
+        (p.id, p.name, p.kind, p.setting, p.scope, "|".join(p.aliases), len(p.mentions), used[p.id])
+        for p in result.geography.places
     )
     write_csv(folder / "places.csv", _PLACES, places)
     write_csv(folder / "placements.csv", _PLACEMENTS, _placement_rows(result))

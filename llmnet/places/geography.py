@@ -30,6 +30,7 @@ def build_geography(
             kind=draft.kind,
             setting=draft.decide_setting(),
             mentions=tuple(sorted((mention.start, mention.end) for mention in draft.mentions)),
+            scope=draft.scope,
         )
         for place_id, draft in zip(unique_ids([draft.label for draft in drafts]), drafts, strict=True)
     )

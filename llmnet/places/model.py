@@ -6,6 +6,8 @@ from typing import Literal
 from llmnet.annotations import NarrativeTense, PlaceKind, Relation, Span, TemporalSpan
 
 Setting = Literal["indoor", "outdoor", "unknown"]
+Scope = Literal["name", "book", "scene"]
+"""What holds a place together: its name, a description that lasts ("Anne's room"), or one scene ("the room")."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,7 @@ class Place:
     kind: PlaceKind
     setting: Setting
     mentions: tuple[Span, ...]
+    scope: Scope = "name"
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from llmnet.places.lexicon import WORDS, noun_class
 
 Form = Literal["pointer", "name", "owned", "definite", "indefinite", "bare"]
 
-_TOKEN = re.compile(r"['’][sS]\b|[^\W_]+(?:(?:-\s*|['’](?![sS]\b))[^\W_]+)*|--|[,;:(—'’]")
+_TOKEN = re.compile(r"['’][sS]\b|[^\W_]+(?:(?:-\s*|['’](?![sS]\b))[^\W_]+)*|--|[,;:(—]|(?<=s)['’]|(?<=s )['’](?= )")
 _LONGEST = 24
 _OPENERS = WORDS["determiners"] | WORDS["indefinite"] | WORDS["possessives"]
 
@@ -60,21 +60,28 @@ def _parse(words: list[_Word], span: Span, vocabulary: Container[str]) -> Phrase
     if not core:
         return Phrase("pointer", span)
     phrase = _parse_core(core, vocabulary)
-    if len(rest) < 2 or rest[0].lower not in ("of", "at", "in") or phrase.form == "name":
+    if len(rest) < 2 or rest[0].lower not in ("of", "at", "in"):
         return phrase
-    inner = _parse(rest[1:], span, vocabulary)
-    if rest[0].lower == "of" and core[-1].lower in WORDS["parts"] | WORDS["indefinite"]:
+    inner, head, is_of = _parse(rest[1:], span, vocabulary), core[-1].lower, rest[0].lower == "of"
+    if is_of and head in WORDS["titles"] and inner.form == "name":
+        return replace(inner, group=phrase.group)
+    if phrase.form == "name":
+        return phrase
+    if is_of and (head in WORDS["parts"] or head in WORDS["indefinite"] or (inner.group and not phrase.group)):
         return inner
     if inner.form != "name" or phrase.form in ("pointer", "owned"):
         return phrase
-    if rest[0].lower == "of" and core[-1].lower in WORDS["titles"]:
-        return replace(inner, group=inner.group or phrase.group)
-    return replace(phrase, shown=(phrase.shown[0], inner.shown[1]), anchor=inner.words)
+    owner = inner.shown if is_of else None
+    return replace(phrase, shown=(phrase.shown[0], inner.shown[1]), owner=owner, anchor=inner.words)
 
 
 def _is_lead_in(word: _Word, following: _Word) -> bool:
     """Whether a mention's first word is one that it could do without, as in "at sea" or "all England"."""
-    return not word.text[0].isalnum() or word.lower in WORDS["lead_ins"] or following.lower in ("the", "a")
+    return (
+        not word.text[0].isalnum()
+        or word.lower in WORDS["lead_ins"]
+        or (word.text.islower() and following.lower in ("the", "a"))
+    )
 
 
 def _cut(words: list[_Word]) -> tuple[list[_Word], list[_Word]]:
@@ -90,7 +97,7 @@ def _cut(words: list[_Word]) -> tuple[list[_Word], list[_Word]]:
         if word.lower in (",", "and", "but", "or"):
             ends = after_noun or not any(noun_class(_parts([w])) for w in words[i + 1 : i + 5])
         elif word.lower in WORDS["links"] or not word.text[0].isalnum():
-            ends = not (inside_name and word.lower == "the")
+            ends = not (word.lower == "the" and before.lower == "of")
         else:
             is_participle = word.text.islower() and word.lower.endswith(("ed", "ing", "ly"))
             ends = after_noun and is_participle and not any(noun_class(_parts([w])) for w in words[i : i + 2])
@@ -132,14 +139,24 @@ def _parse_core(core: list[_Word], vocabulary: Container[str]) -> Phrase:
         name = core[core.index(capitals[0]) : core.index(capitals[-1]) + 1]
         start = first.start if first.lower == "the" and core[1] == name[0] else name[0].start
         if name[-1] == last or last.lower in WORDS["name_ends"]:
-            return Phrase("name", (start, last.end), _parts(core[core.index(name[0]) :]), group)
+            words = _parts(core[core.index(name[0]) :])
+            return Phrase("name", (start, last.end), words, _name_class(words))
         if not _is_adjective(name[-1]):
             return Phrase("definite", shown, _parts(_noun(body)), group, anchor=_parts(name))
 
     if (not group and last.lower in WORDS["pointers"]) or (core == [last] and last.lower in WORDS["pointers"]):
         return Phrase("pointer", shown, (last.lower,))
+    if last.lower in WORDS["everywhere"] or (core == [last] and last.lower == "earth"):
+        return Phrase("pointer", shown)
     form: Form = "bare" if body is core else "indefinite" if first.lower in WORDS["indefinite"] else "definite"
     return Phrase(form, shown, _parts(_noun(body)), group)
+
+
+def _name_class(words: tuple[str, ...]) -> str:
+    """The class of a name's head noun, which comes first in "the Gulf of Mexico". A Hall is a whole building."""
+    head = words[:1] if words[0] in WORDS["name_starts"] else words[: words.index("of")] if "of" in words else words
+    group = noun_class(head)
+    return "building" if group == "room" and words[-1] != "room" else group
 
 
 def _is_ordinary(core: list[_Word], vocabulary: Container[str]) -> bool:

@@ -8,7 +8,7 @@ from llmnet.annotations import PlaceKind, PlaceMention
 from llmnet.cast.model import Cast, Character
 from llmnet.names import alias_key
 from llmnet.places.lexicon import GENERAL, WORDS, setting_of
-from llmnet.places.model import Setting
+from llmnet.places.model import Scope, Setting
 from llmnet.places.phrases import Phrase, parse_phrase
 from llmnet.text.document import Document
 
@@ -42,6 +42,10 @@ class Draft:
         """The name to show. A place that lasts for one scene is told from its namesakes by its chapter."""
         return self.name or self.aliases[0] + (f" (ch. {self.chapter})" if self.chapter else "")
 
+    @property
+    def scope(self) -> Scope:
+        return "name" if self.phrase.form == "name" else "scene" if self.chapter else "book"
+
     def decide_setting(self) -> Setting:
         return self.setting or setting_of(self.phrase.group, self.kind, named=self.phrase.form == "name")
 
@@ -67,7 +71,7 @@ def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> l
     for (mention, phrase), token, chapter in zip(phrases.items(), tokens, chapters, strict=True):
         if phrase.form == "name" and phrase.words in people:
             continue
-        owner = owners.get(phrase.owner[1]) if phrase.owner else None
+        owner = owners.get(phrase.owner[1]) if phrase.owner and phrase.form != "indefinite" else None
         alias = _alias(document, phrase, owner)
         earlier = _recall(in_chain, (chapter, mention.chain), token - CHAIN_REACH)
         if phrase.form == "name":
@@ -134,7 +138,7 @@ def _join_short_names(names: dict[tuple[str, ...], Draft]) -> None:
 def _stands_for(phrase: Phrase, place: Draft, named_kind: PlaceKind | None) -> bool:
     """Whether a chain may be believed when it says that a phrase is a place mentioned before."""
     if phrase.form == "pointer":
-        return True
+        return bool(phrase.words)
     if phrase.form != "definite" or phrase.anchor or len(phrase.words) != 1:
         return False
     general = GENERAL.get(phrase.words[0])
@@ -152,7 +156,7 @@ def _lasting_key(document: Document, phrase: Phrase, owner: Character | None) ->
     """What identifies a place throughout the book, or None if the phrase holds for one scene only."""
     if owner:
         return "owned", owner.id, _owned_noun(phrase)
-    if phrase.owner:
+    if phrase.form == "owned" and phrase.owner:
         possessor = document.phrase(*phrase.owner)
         is_name = possessor.split()[-1][0].isupper() and possessor.lower() not in WORDS["possessives"]
         return ("owned", alias_key(possessor), _owned_noun(phrase)) if is_name else None

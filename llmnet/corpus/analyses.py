@@ -1,0 +1,70 @@
+"""Comparisons across books: means of each book's own comparison, with intervals that resample whole books."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from llmnet.corpus.measures import Comparison, Means
+from llmnet.evaluation.intervals import Estimate, mean_interval
+
+MIN_BOOKS = 5
+"""With fewer books, resampling says too little for an interval."""
+ALL_BOOKS, NO_VALUE = "(all books)", "(blank)"
+LABELS = {"protagonist": "protagonists", "others": "others", "female": "women", "male": "men"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One comparison in one group of books. `differences` holds first minus second, by book."""
+
+    comparison: Comparison
+    group: str
+    differences: Mapping[str, float]
+    first: Estimate | None = None
+    second: Estimate | None = None
+    difference: Estimate | None = None
+
+    @property
+    def has_interval(self) -> bool:
+        return len(self.differences) >= MIN_BOOKS
+
+    @property
+    def verdict(self) -> str:
+        """What the interval of the difference allows one to say."""
+        if not self.difference or not self.has_interval:
+            return "too few books"
+        if self.difference.low <= 0 <= self.difference.high:
+            return "no clear difference"
+        return f"higher for {LABELS[self.comparison.first if self.difference.low > 0 else self.comparison.second]}"
+
+    def bounds(self, estimate: Estimate | None) -> tuple[float | None, float | None, float | None]:
+        """One of the estimates as its value, low and high, each None where there are too few books for it."""
+        if estimate is None:
+            return None, None, None
+        return (estimate.value, estimate.low, estimate.high) if self.has_interval else (estimate.value, None, None)
+
+
+def analyse(measured: Mapping[str, Mapping[Comparison, Means]], groups: Mapping[str, str]) -> tuple[Finding, ...]:
+    """Every comparison over all the `measured` books, then within each group. `groups` is empty, or has each book's."""
+    members: dict[str, list[str]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for book in measured if groups else ():
+        members[spellings.setdefault(groups[book].casefold(), groups[book] or NO_VALUE)].append(book)
+    sets = [(ALL_BOOKS, list(measured)), *sorted(members.items(), key=lambda item: _order(item[0]))]
+    return tuple(
+        _finding(comparison, group, {book: means for book in books if (means := measured[book][comparison])})
+        for comparison in next(iter(measured.values()), ())
+        for group, books in sets
+    )
+
+
+def _order(group: str) -> tuple[bool, int, str]:
+    return group == NO_VALUE, len(group) if group.isdecimal() else 1 << 30, group.casefold()
+
+
+def _finding(comparison: Comparison, group: str, means: Mapping[str, Sequence[float]]) -> Finding:
+    differences = {book: first - second for book, (first, second) in means.items()}
+    if not means:
+        return Finding(comparison, group, differences)
+    firsts, seconds = zip(*means.values(), strict=True)
+    return Finding(comparison, group, differences, *map(mean_interval, (firsts, seconds, list(differences.values()))))

@@ -1,0 +1,38 @@
+"""How many workers this machine can carry."""
+
+import os
+from contextlib import suppress
+from math import ceil
+from pathlib import Path
+
+from llmnet.errors import UsageError
+
+_BYTES_PER_WORKER = 1 << 30
+_CGROUP = Path("/sys/fs/cgroup")
+
+
+def share_cores(books: int, jobs: int | None, threads: int | None) -> tuple[int, int]:
+    """The number of workers and of threads in each, which together fill the cores unless the user asks otherwise."""
+    for flag, count in (("--jobs", jobs), ("--threads", threads)):
+        if count is not None and count < 1:
+            raise UsageError(f"{flag} must be at least 1.")
+    cores = usable_cores()
+    workers = max(1, min(books, jobs or min(cores // (threads or 1), _workers_in_memory() or cores)))
+    return workers, threads or max(1, cores // workers)
+
+
+def usable_cores() -> int:
+    """The cores that this process may use. A batch job or a container may have fewer than the machine."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, (_CGROUP / "cpu.max").read_bytes().split())
+        cores = min(cores, ceil(quota / period))
+    return cores
+
+
+def _workers_in_memory() -> int | None:
+    limits = []
+    with suppress(AttributeError, OSError, ValueError):
+        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+        limits.append(int((_CGROUP / "memory.max").read_bytes()))
+    return max(1, min(limits) // _BYTES_PER_WORKER - 1) if limits else None
