@@ -138,7 +138,7 @@ def _by_capitals(page: Page, end: int, listed: set[int]) -> list[int]:
 
 
 def _named(page: Page, labels: Mapping[int, Label], chosen: list[int]) -> Iterable[int]:
-    """A prologue before the chapters, an epilogue after them and interludes between, unless one is a chapter's title."""
+    """A prologue before the chapters, interludes between and an epilogue after, unless one is a chapter's title."""
     for i, label in labels.items():
         place = bisect_left(chosen, i)
         if label.number or (place and not page.prose_between(chosen[place - 1], i)):
@@ -179,8 +179,8 @@ def _with_titles(page: Page, lines: list[int], headings: list[int], end: int) ->
     apart = {
         i
         for i, j in below.items()
-        if page.lines[page.ends[j]].blanks > 1 and len(texts[i]) < _LONGEST_SUMMARY and page.lines[j].indent < 1
-        if texts[i][:1].isalnum()
+        if page.ends[j] < end and page.lines[page.ends[j]].blanks > 1 and not page.lines[j].indent
+        if len(texts[i]) < _LONGEST_SUMMARY and texts[i][:1].isalnum()
     }
     if len(titles | apart) > max(0.7 * len(below), 1):
         titles |= apart if len(apart) > max(0.7 * len(below), 2) else set()
@@ -196,10 +196,10 @@ def _own_end(page: Page, at: int, limit: int) -> int:
     end = min(page.ends[at], limit)
     rest = " ".join(line.text for line in page.lines[at + 1 : min(end, at + 8)])
     wrapped = at in page.labels and page.labels[at].title and len(page.lines[at].text) > 50 and end <= at + 4
-    if end <= at + 8 and (is_title(rest) or wrapped):
+    if end <= at + 8 and (is_title(rest) or (wrapped and page.lines[at].blanks)):
         return end
     titled = at + 2 < end and is_title(page.lines[at + 1].text) and len(page.lines[at + 1].text) < 40
-    return at + 2 if titled and not page.lines[at + 2].text[0].islower() and rest[:3] != "Mr." else at + 1
+    return at + 2 if titled and not page.lines[at + 2].text[0].islower() else at + 1
 
 
 def title_of(page: Page, start: int, end: int) -> str:

@@ -51,12 +51,12 @@ class _Package:
         name = next((each.get("full-path", "") for each in self._xml(_CONTAINER).iterfind(".//{*}rootfile")), "")
         package = self._xml(name)
         items = {item.get("id"): item for item in package.iterfind(".//{*}manifest/{*}item")}
-        spine = [(items.get(ref.get("idref")), ref) for ref in package.iterfind(".//{*}spine/{*}itemref")]
-        if not spine or any(item is None for item, _ in spine):
+        spine = package.findall(".//{*}spine/{*}itemref")
+        if not spine or any(ref.get("idref") not in items for ref in spine):
             raise _broken(self.path, "its list of pages is empty or names a missing page")
         pages = [
             _resolve(name, item.get("href", ""))
-            for item, ref in spine
+            for item, ref in ((items[ref.get("idref")], ref) for ref in spine)
             if ref.get("linear") != "no" and not item.get("media-type", "").startswith("image/")
         ]
         self._refuse_locked(pages)

@@ -66,9 +66,10 @@ def is_title(text: str) -> bool:
     if text.isupper():
         return len(text) < 300
     words = re.findall(r"[^\W\d_][\w'’]*", text)
-    if len(text) > 120 or not words or words[0].islower() or text[-1] in ",;:":
+    if len(text) > 250 or not words or words[0].islower() or text[-1] in ",;:":
         return False
-    return all(not word.islower() or word in _MINOR for word in words) or (len(text) < 80 and not ends_sentence(text))
+    lower = sum(word.islower() and word not in _MINOR for word in words)
+    return lower <= len(words) // 12 or (len(text) < 80 and not ends_sentence(text))
 
 
 def parse_label(text: str) -> Label | None:

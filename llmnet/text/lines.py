@@ -41,7 +41,7 @@ def ends_sentence(text: str) -> bool:
 
 def split_lines(text: str, start: int, end: int) -> list[Line]:
     """The lines between two offsets."""
-    lines = []
+    lines: list[Line] = []
     last = start
     for match in _LINE.finditer(text, start, end):
         gap = text[last : match.start()]

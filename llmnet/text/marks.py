@@ -95,7 +95,7 @@ def _cheapest(marks: Mapping[int, _Mark], paragraphs: set[int], main: str) -> tu
         mark = marks.get(token)
         if token in paragraphs:
             resumes = mark is not None and mark.kind == main and mark.opening < 2
-            advance(token, 0.5 if resumes or token == end else 2.5)
+            advance(token, 0.5 if resumes else 1.0 if token == end else 2.5)
         if mark:
             advance(token, mark._replace(orphan=0.7) if token == first else mark)
 

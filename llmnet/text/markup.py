@@ -12,8 +12,8 @@ from llmnet.text.source import Source
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset({
     *_LEVELS, "address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "div", "dl", "dt",
-    "figcaption", "figure", "footer", "header", "hgroup", "hr", "li", "main", "nav", "ol", "p", "pre", "section", "table",
-    "tr", "ul",
+    "figcaption", "figure", "footer", "header", "hgroup", "hr", "li", "main", "nav", "ol", "p", "pre", "section",
+    "table", "tr", "ul",
 })  # fmt: skip
 # Each of these is a tag, a class, an id, a role or an EPUB type.
 _UNSEEN = frozenset({
@@ -84,7 +84,7 @@ class TextWriter:
         parent = self._open[-1]
         roles = " ".join(attributes.get(name) or "" for name in ("epub:type", "role")).lower().replace("doc-", "")
         names = {tag, *roles.split(), *(attributes.get("class") or "").lower().split()}
-        names -= {"title"} if tag != "title" else set()
+        names -= {"title", "preface"} - {tag, *roles.split()}  # as classes, these also style chapter headings
         # A page break may be no more than a style on a block of the story.
         unseen = parent.unseen or tag in _UNSEEN or (tag not in _BLOCKS and not names.isdisjoint(_UNSEEN))
         matter = next((_MATTER[name] for name in sorted(names) if name in _MATTER), "") if tag != "a" else ""

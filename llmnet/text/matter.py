@@ -26,8 +26,8 @@ _NOTE = re.compile(r"\[(?:\d{1,3}|\*)\]:? +\S|\{\d{1,3}[a-z]?\} +\S|\* ?(?:NOTE\
 _RULE = re.compile(r"(?:[-=~#•·+.⁂—] ?){3,}|[#⁂]")
 _CONTENTS = re.compile(r"(?i)(?:table of |list of )?(?:contents|illustrations)(?: of .{,30})?\W*")
 _BACK = re.compile(
-    r"(?i)(?:(?:original )?transcriber['’ ]?s?['’]? notes?\b.*|appendix\b.{,60}|(?:foot|end) ?notes?(?: 1)?|notes|glossary"
-    r"|about the (?:author|publisher)|acknowledge?ments?|(?:also|other books) by\b.{,60}|colophon|errata)\W*"
+    r"(?i)(?:(?:original )?transcriber['’ ]?s?['’]? notes?\b.*|appendix\b.{,60}|(?:foot|end) ?notes?(?: 1)?|notes"
+    r"|about the (?:author|publisher)|acknowledge?ments?|(?:also|other books) by\b.{,60}|glossary|colophon|errata)\W*"
 )
 _THE_END = re.compile(r"(?i)(?:the end|finis|end of (?:the )?(?:\w+ )?(?:vol(?:ume)?|book|part)\.?(?: \w+)?) ?\.?")
 _PREFACE = re.compile(
@@ -74,7 +74,8 @@ def notes(page: Page) -> Iterator[Skipped]:
         if _NOTE.match(text):
             yield page.skip("note", i, page.ends[i])
         elif page.ends[i] == i + 1 and len(text) < 100:
-            if (_RULE.fullmatch(text) and text.strip(". ")) or _THE_END.fullmatch(plain(text)):
+            is_rule = _RULE.fullmatch(text) and text.strip(". ")
+            if is_rule or _THE_END.fullmatch(plain(text)):
                 yield page.skip("ornament", i, i + 1)
 
 
@@ -132,13 +133,14 @@ def _titles_end(page: Page, start: int) -> int:
 
 def back_matter(page: Page, after: int) -> int:
     """The line where notes and appendices start, or the number of lines."""
+    last_chapter = max((i for i, label in page.labels.items() if label.level == "chapter"), default=0)
     for i in page.paragraphs(after, len(page.lines)):
         if page.prose[i] > page.prose[-1] * 0.6 and len(page.lines[i].text) < 100:
             text = plain(page.lines[i].text)
             transcriber = "transcriber" in text.lower() and page.prose[i] > page.prose[-1] * 0.9
             if not _BACK.fullmatch(text) or not (transcriber or is_title(page.paragraph(i))) or i - 1 in page.labels:
                 continue
-            if transcriber or all(label.level != "chapter" for j, label in page.labels.items() if j > i):
+            if transcriber or i > last_chapter:
                 return i
     return len(page.lines)
 

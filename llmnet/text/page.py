@@ -87,7 +87,7 @@ def _fits(label: Label, lines: list[Line], at: int, end: int) -> bool:
     if not label.title:
         return end == at + 1 or not lines[at + 1].text[0].islower() or label.level == "chapter"
     if end < len(lines) and lines[end].after is Break.SENTENCE and label.title[-1] == "." and not label.title.isupper():
-        return False  # a sentence splitter has run the heading into the story
+        return False  # a sentence splitter may have run the heading into the story
     rest = " ".join([label.title, *(line.text for line in lines[at + 1 : min(end, at + 6)])])
     if is_title(rest) or (is_title(label.title) and end > at + 1 and parse_label(lines[at + 1].text)):
         # A bare word or `I` needs more than a short line to be a number: `One Summer Day`, `I Go to Sea`.
@@ -97,7 +97,9 @@ def _fits(label: Label, lines: list[Line], at: int, end: int) -> bool:
     set_off = (
         lines[at].blanks > 0 and at + 1 < len(lines) and end <= at + 4 and lines[min(end, len(lines) - 1)].blanks > 0
     )
-    return (set_off and len(rest) < 250) or (is_title(label.title) and len(lines[at].text) < 50)
+    return (set_off and len(rest) < 250) or (
+        is_title(label.title) and (len(lines[at].text) < 50 or label.title.isupper())
+    )
 
 
 def _is_prose(text: str) -> bool:

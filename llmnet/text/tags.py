@@ -4,11 +4,11 @@ SPEECH_VERBS = frozenset({
     "added", "admitted", "agreed", "announced", "answered", "asked", "asks", "began", "begged", "bellowed", "breathed",
     "called", "commanded", "complained", "concluded", "confessed", "continued", "cried", "cries", "declared",
     "demanded", "echoed", "ejaculated", "enquired", "exclaimed", "explained", "faltered", "gasped", "groaned",
-    "growled", "grumbled", "hissed", "inquired", "insisted", "interposed", "interrupted", "laughed", "moaned", "mumbled",
-    "murmured", "mused", "muttered", "objected", "observed", "ordered", "persisted", "pleaded", "protested", "pursued",
-    "queried", "quoth", "rejoined", "remarked", "repeated", "replied", "replies", "responded", "resumed", "retorted",
-    "returned", "roared", "said", "saying", "says", "screamed", "shouted", "shrieked", "sighed", "snapped", "sobbed",
-    "stammered", "suggested", "thought", "urged", "ventured", "wailed", "whispered", "yelled",
+    "growled", "grumbled", "hissed", "inquired", "insisted", "interposed", "interrupted", "laughed", "moaned",
+    "mumbled", "murmured", "mused", "muttered", "objected", "observed", "ordered", "persisted", "pleaded", "protested",
+    "pursued", "queried", "quoth", "rejoined", "remarked", "repeated", "replied", "replies", "responded", "resumed",
+    "retorted", "returned", "roared", "said", "saying", "says", "screamed", "shouted", "shrieked", "sighed", "snapped",
+    "sobbed", "stammered", "suggested", "thought", "urged", "ventured", "wailed", "whispered", "yelled",
 })  # fmt: skip
 _PRONOUNS = frozenset({"he", "she", "they", "we", "I"})
 _AUXILIARIES = frozenset({"was", "had", "would"})
@@ -21,6 +21,7 @@ def starts_tag(words: list[str], at: int) -> bool:
     ahead = [*words[at : at + _LONGEST_SUBJECT + 2], "", ""]
     first, second = ahead[:2]
     if first in SPEECH_VERBS:
+        second = ahead[2] if second == "out" else second
         return first != "saying" and (second in _PRONOUNS or second in _DETERMINERS or second[:1].isupper())
     if first in _PRONOUNS:
         verb = ahead[2] if second in _AUXILIARIES or second.endswith("ly") else second

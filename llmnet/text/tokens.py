@@ -26,9 +26,9 @@ def _either_case(words: Iterable[str]) -> str:
 
 _TOKEN = re.compile(
     rf"""
-    (?!(?i:cannot)|{_either_case(TITLES)})[A-Za-z]{{2,}}+(?=[ ,;!?\r\n])
+    (?!(?i:cannot)|{_either_case(TITLES)})[A-Za-z]{{2,}}+(?=[,;!?\r\n]|\ (?!\.))
     | (?:{_either_case(TITLES)})(?:\ ?\.(?!\ ?\.)|{_END}(?![-'’]))
-    | (?:{_either_case(ABBREVIATIONS)})\.(?!\.\.)
+    | (?:{_either_case(ABBREVIATIONS)})\ ?\.(?!\ ?\.)
     | No\.(?=\s+\d)
     | (?:[A-Za-z]\.){{2,}}(?!\w)
     | [A-HJ-Z]\.(?!\.\.)
@@ -37,8 +37,8 @@ _TOKEN = re.compile(
     | {_NOT}
     | (?!(?<!\w)'[MD]\.){_CLITIC}
     | ['’](?i:t(?=\ ?(?:is|was|were|will|would)(?:n['’]t)?{_END}))
-    | {_LETTER}+?(?={_NOT})
-    | {_LETTER}+(?:(?:[-‐‑](?:\r?\n[ \t]*)?|(?!{_CLITIC})['’ʼ]){_LETTER}+)*
+    | (?=\w){_LETTER}+?(?={_NOT})
+    | (?=\w){_LETTER}+(?:(?:[-‐‑](?:\r?\n[ \t]*)?|(?!{_CLITIC})['’ʼ]){_LETTER}+)*
     | -{{2,}}|[‒–—―⸺⸻]+
     | (?:\.(?:{_SPACE}\.){{2}}|(?:\.{_SPACE})?…)(?:{_SPACE}[.…])*
     | ``|(?<!\S)'{{2}}(?!\S)
