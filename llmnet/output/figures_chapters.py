@@ -11,9 +11,13 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from llmnet.errors import LlmnetError
-from llmnet.output.figures_style import INK, RULE, SOFT, WIDTH, Picture, house_style, label, main_characters
+from llmnet.output.figures_style import INK, RULE, SOFT, WIDTH, Picture, caveat, house_style, label, main_characters
+from llmnet.output.lookup import _matches
 from llmnet.output.palette import COLOURS, MAIN_CHARACTERS
 from llmnet.result import Result
+
+Stays = Counter[tuple[int, str]]
+"""The number of placements by chapter and place."""
 
 _ROW = 0.16
 _SHADES = LinearSegmentedColormap.from_list("presence", ["#e3ecf3", "#5f97c0", "#0b2c4d"])
@@ -39,29 +43,26 @@ def draw_presence(result: Result, *, top: int = MAIN_CHARACTERS, font: str | Non
         axes.hlines(np.arange(len(ids) + 1) - 0.5, 0.5, last + 0.5, color="white", linewidth=1.2)
         _label_axes(axes, [result.characters[id].name for id in ids], last)
         axes.set_xlabel("Chapter")
-        ticks = sorted({1, most, *(round(most * share, -int(np.log10(max(most / 20, 1)))) for share in (0.15, 0.5))} - {0})
+        ticks = sorted({1, most, *(int(float(f"{most * share:.1g}")) for share in (0.15, 0.5))} - {0})
         bar = figure.colorbar(cells, ticks=ticks, fraction=0.05, shrink=min(1, 10 / len(ids)), aspect=14, pad=0.02)
         bar.set_label("Mentions" if result.has_positions else "Passages")
         bar.ax.set_frame_on(False)
-        return _settled(figure)
+        return _settled(figure, result)
 
 
 def draw_itineraries(
     result: Result, *, top: int = 4, characters: Sequence[str] = (), places: int = 8, font: str | None = None
 ) -> Picture:
-    """Where the `top` characters are by chapter, or those with the given ids, each among their main `places`.
+    """Where the `top` characters are by chapter, or the named `characters`, each among their main `places`.
 
     Only ongoing IN placements count. A line joins the place that holds most of them in each chapter.
     """
-    stays = {
-        id: Counter((p.chapter, p.place) for stop in stops for p in stop.placements if p.relation == "IN")
-        for id, stops in result.itineraries.items()
-    }
-    ids = list(characters) or [id for id in result.characters if stays.get(id)]
-    if not ids or not all(map(stays.get, ids)):
-        who = next((result.characters[id].name if id in result.characters else id for id in ids if not stays.get(id)), "")
-        cause = f"{who} is not placed anywhere" if who else "No character is placed anywhere"
-        raise LlmnetError(f"{cause}, so there is no itinerary. Places need --places and any method but llm-e2e.")
+    stays = find_stays(result)
+    if not stays:
+        raise LlmnetError(
+            "Nobody is placed anywhere, so there is no itinerary. Extract with --places, and not llm-e2e."
+        )
+    ids = [_traveller(result, name, stays) for name in characters] or [id for id in result.characters if id in stays]
     ids = main_characters(ids, len(characters) or top)
     rows = [_main_places(stays[id], max(places, 1)) for id in ids]
     known = {place.id: place for place in result.geography.places}
@@ -76,7 +77,9 @@ def draw_itineraries(
             route = [(chapter, row.index(next(keys)[1])) for chapter, keys in by_chapter]
             axes.plot(*zip(*route, strict=True), color="#aaaaaa", linewidth=0.6, zorder=2)
             for setting, (marker, colour) in _SETTINGS.items():
-                dots = [(at, row.index(place), n) for (at, place), n in counts.items() if known[place].setting == setting]
+                dots = [
+                    (at, row.index(place), n) for (at, place), n in counts.items() if known[place].setting == setting
+                ]
                 x, y, n = np.array(dots).reshape(-1, 3).T
                 axes.scatter(x, y, 4 + 50 * n / most, marker=marker, color=colour, edgecolor=INK, lw=0.4, zorder=3)
             _label_axes(axes, [known[place].name for place in row], len(result.document.layout.chapters))
@@ -90,10 +93,26 @@ def draw_itineraries(
         key.append(Line2D([], [], color="#aaaaaa", linewidth=0.6))
         names = ["Indoor", "Outdoor", "Setting unknown", "Main place in each chapter. Larger marks are more passages."]
         figure.legend(key, names, loc="outside lower center", ncols=4, labelcolor=SOFT, handletextpad=0.3)
-        return _settled(figure)
+        return _settled(figure, result)
 
 
-def _main_places(stays: Counter[tuple[int, str]], top: int) -> list[str]:
+def find_stays(result: Result) -> dict[str, Stays]:
+    """The ongoing IN placements of each character who has any."""
+    stays = {
+        id: Counter((p.chapter, p.place) for stop in stops for p in stop.placements if p.relation == "IN")
+        for id, stops in result.itineraries.items()
+    }
+    return {id: counts for id, counts in stays.items() if counts}
+
+
+def _traveller(result: Result, name: str, stays: dict[str, Stays]) -> str:
+    found = _matches(result, name)[0]
+    if found.id not in stays:
+        raise LlmnetError(f"{found.name} is not a character who is placed anywhere. Choose another.")
+    return found.id
+
+
+def _main_places(stays: Stays, top: int) -> list[str]:
     """The most frequent places, in the order in which they are first visited."""
     totals = Counter(place for _, place in stays.elements())
     main = dict(totals.most_common(top))
@@ -109,8 +128,10 @@ def _label_axes(axes: Axes, names: Sequence[str], last: int) -> None:
     axes.spines[["left", "top", "right"]].set_visible(False)
 
 
-def _settled(figure: Picture) -> Picture:
-    """Fix the layout now. Otherwise it would shift a little with every save."""
+def _settled(figure: Picture, result: Result) -> Picture:
+    """Say if the result is incomplete, and fix the layout, which would otherwise shift a little with every save."""
+    if caveat(result):
+        figure.suptitle(caveat(result), size=7.5, color=SOFT)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     return figure

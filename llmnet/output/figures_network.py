@@ -12,8 +12,8 @@ from matplotlib.textpath import text_to_path
 
 from llmnet.errors import UsageError
 from llmnet.network import total
-from llmnet.output.figures_style import INK, SOFT, WIDTH, Picture, house_style, label, main_characters
-from llmnet.output.layout import Points, arrange, positions
+from llmnet.output.figures_style import INK, SOFT, WIDTH, Picture, caveat, house_style, label, main_characters
+from llmnet.output.layout import Points, arrange, positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, Group, group_characters
 from llmnet.result import Result
 
@@ -44,12 +44,14 @@ def draw_network(
     present = sorted(filter(counts.get, counts), key=lambda id: -counts[id]) if chapters else list(counts)
     ids = main_characters(present, top)
     weights = total(result.ties.by_chapter.get(number, {}) for number in numbers)
-    ties = np.array([[weights.get((min(a, b), max(a, b)), 0) for b in ids] for a in ids], dtype=float)
+    ties = weight_matrix(weights, ids)
     least = _usual_threshold(ties) if min_weight is None else max(min_weight, 1)
     groups, group_of = group_characters(result)
     points = positions(ties, [group_of[id] for id in ids], seed)
 
-    scope = "" if len(numbers) == last else f" in chapter {first}" if first == final else f" in chapters {first}–{final}"
+    scope = (
+        "" if len(numbers) == last else f" in chapter {first}" if first == final else f" in chapters {first}–{final}"
+    )
     unit = "mentions" if result.has_positions else "passages"
     note = f"{len(ids)} of {len(present):,} characters{scope}, sized by {unit}. "
     note += "All ties among them are shown." if least <= 1 else f"Ties of weight below {least:,} are left out."
@@ -61,7 +63,7 @@ def draw_network(
         shown = [groups[group_of[id]] for id in ids]
         low, high = _draw_graph(axes, points, np.where(ties >= least, ties, 0), shares, names, shown)
         legend = [group for group in groups if group in shown]
-        low = _draw_key(axes, low - 16, legend, ties[ties >= least], note)
+        low = _draw_key(axes, low - 16, legend, ties[ties >= least], f"{note} {caveat(result)}".strip())
         axes.set(xlim=(0, WIDTH * 72), ylim=(low, high))
         figure.set_size_inches(WIDTH, (high - low) / 72)
     return figure
@@ -79,7 +81,7 @@ def _usual_threshold(ties: Points) -> int:
 def _stroke(weight: float, heaviest: float) -> tuple[float, str]:
     """A tie's width and grey."""
     share = (weight / max(heaviest, 8)) ** 0.5
-    return 0.15 + 4.2 * share, f"{0.8 - 0.5 * share**0.8:.3f}"
+    return 0.12 + 3.8 * share, f"{0.86 - 0.5 * share**0.8:.3f}"
 
 
 def _draw_graph(

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
 from llmnet.errors import LlmnetError, UsageError
+from llmnet.result import Result
 
 WIDTH = 6.5
 """Inches: the width of a journal page's text."""
@@ -66,6 +67,11 @@ def label(name: str, longest: int = _LONGEST_NAME) -> str:
     """A name on one line, without control characters, and cut short if it is very long."""
     name = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", name).split())
     return name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…"
+
+
+def caveat(result: Result) -> str:
+    """What a figure says of passages not covered, since it travels without the report."""
+    return f"Passages not covered: {len(gaps):,}." if (gaps := result.annotations.gaps) else ""
 
 
 def main_characters(ids: Sequence[str], top: int) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from llmnet.network import Weights, tie
+
 Points = NDArray[np.float64]
 """One row of x and y for each thing."""
 
@@ -13,13 +15,20 @@ _ROUNDS = 120
 _SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (1, 1), (-1, -1), (-1, 1)], dtype=float)
 
 
+def weight_matrix(weights: Weights, ids: Sequence[str]) -> Points:
+    """The weights between the given characters, in their order."""
+    return np.array([[weights.get(tie(a, b), 0) for b in ids] for a in ids], dtype=float)
+
+
 def positions(weights: Points, communities: Sequence[int], seed: int = 0) -> Points:
     """Points in the unit square for characters with this matrix of weights, close together where their ties are strong.
 
     This is stress majorisation, the best of a few seeded starts, turned so that its longest axis is x.
     """
     if len(weights) < 3:
-        return np.array([(0.5, 0.5)] if len(weights) == 1 else [(0.25, 0.5), (0.75, 0.5)][: len(weights)]).reshape(-1, 2)
+        return np.array([(0.5, 0.5)] if len(weights) == 1 else [(0.25, 0.5), (0.75, 0.5)][: len(weights)]).reshape(
+            -1, 2
+        )
     distances = _distances(weights, np.array(communities))
     random = np.random.default_rng(seed)
     tries = [_majorise(distances, random.normal(size=(len(weights), 2))) for _ in range(_STARTS)]
@@ -78,6 +87,33 @@ def separate(centres: Points, sizes: Points, width: float) -> Points:
     return centres
 
 
+def _step_off_ties(points: Points, radii: Points, drop: Points, boxes: Points, ties: Points, width: float) -> Points:
+    """Move markers a little where a tie between two others runs under them, and so would seem to end there."""
+    spots = points[:, 0] + 1j * points[:, 1]
+    first, second = np.nonzero(np.triu(ties))
+    heaviest = np.argsort(-ties[first, second], kind="stable")[: 2 * len(points)]
+    first, second = first[heaviest], second[heaviest]
+    steps = np.concatenate([[0], np.outer([7, 14, 22], np.exp(2j * np.pi * np.arange(8) / 8)).ravel()])
+    for marker in [*reversed(range(len(points)))] * 2:
+        tried = np.tile(spots, (len(steps), 1))
+        tried[:, marker] += steps
+        costs = np.abs(steps) / 150
+        own = (first == marker) | (second == marker)
+        for markers, lines in (([marker], ~own), (np.arange(len(points)), own)):
+            start, end = tried[:, first[lines], None], tried[:, second[lines], None]
+            seen = (tried[:, None, markers] - start) / (end - start)
+            between = (seen.real > 0.01) & (seen.real < 0.99)
+            covered = np.maximum(1 - np.abs(seen.imag * (end - start)) / (radii[markers] + 6), 0) * between
+            costs += (covered.sum(axis=2) * ties[first[lines], second[lines]] * 3).sum(axis=1)
+        centres = np.column_stack([spots.real, spots.imag]) - drop
+        moved = centres[marker] + np.column_stack([steps.real, steps.imag])
+        touches = (np.abs(moved[:, None] - centres) < (boxes + boxes[marker]) / 2).all(axis=2)
+        blocked = np.delete(touches, marker, axis=1).any(axis=1)
+        blocked |= np.abs(moved[:, 0] - width / 2) > (width - boxes[marker, 0]) / 2
+        spots[marker] += steps[np.where(blocked & (steps != 0), np.inf, costs).argmin()]
+    return np.column_stack([spots.real, spots.imag])
+
+
 def arrange(points: Points, radii: Points, labels: Points, ties: Points, width: float) -> tuple[Points, Points]:
     """The centres of the markers and of their labels, such that no label touches another label or any marker.
 
@@ -87,7 +123,8 @@ def arrange(points: Points, radii: Points, labels: Points, ties: Points, width: 
     drop = np.column_stack([np.zeros(len(points)), labels[:, 1] / 2])
     boxes = np.column_stack([np.maximum(labels[:, 0], 2 * radii), labels[:, 1] + 2 * radii])
     points = separate(points - drop, boxes + 6, width) + drop
-    leans = _SIDES / np.hypot(*_SIDES.T)[:, None]
+    points = _step_off_ties(points, radii, drop, boxes + 6, ties, width)
+    leans = np.where(_SIDES.all(axis=1, keepdims=True), _SIDES * (1, 0.3), _SIDES)
     choices = points[:, None] + leans * radii[:, None, None] + _SIDES * labels[:, None] / 2
     centres = choices[:, 0].copy()
     first, second = np.nonzero(np.triu(ties))

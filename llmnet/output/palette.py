@@ -21,10 +21,20 @@ def _shape(corners: int, turn: float = 0, radii: tuple[float, ...] = (1,)) -> Sh
     """A closed polygon with the area of the unit circle. Its first corner is `turn` steps round from the top."""
     points = [rect(radii[i % len(radii)], pi / 2 + 2 * pi * (i + turn) / corners) for i in [*range(corners), 0]]
     scale = sqrt(2 * pi / sum((a.conjugate() * b).imag for a, b in pairwise(points)))
-    return tuple((round(point.real * scale, 3), round(point.imag * scale, 3)) for point in points)
+    middle = (max(point.imag for point in points) + min(point.imag for point in points)) / 2
+    return tuple((round(point.real * scale, 3), round((point.imag - middle) * scale, 3)) for point in points)
 
 
-_SHAPES = (_shape(48), _shape(4, 0.5), _shape(3), _shape(4), _shape(3, 0.5), _shape(10, 0, (1, 0.55)), _shape(8, 0.5, (1, 0.5)))  # fmt: skip
+_SHAPES = (
+    _shape(48),
+    _shape(4, 0.5),
+    _shape(3),
+    _shape(4),
+    _shape(3, 0.5),
+    _shape(10, 0, (1, 0.55)),
+    _shape(8, 1, (0.5, 1)),
+)
+"""A circle, a square, a triangle, a diamond, a triangle on its point, a star and a cross."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,4 +59,6 @@ def group_characters(result: Result) -> tuple[list[Group], dict[str, int]]:
         for ids, colour, shape in zip(communities, COLOURS, _SHAPES, strict=False)
     ]
     index = {id: number for number, ids in enumerate(communities) for id in ids}
-    return [*groups, Group("Others", "#999999", _shape(6))], {id: index.get(id, len(groups)) for id in result.characters}
+    return [*groups, Group("Others", "#999999", _shape(6))], {
+        id: index.get(id, len(groups)) for id in result.characters
+    }

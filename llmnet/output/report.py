@@ -9,11 +9,25 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from llmnet import __version__
+from llmnet.cast.corrections import Corrections
 from llmnet.output.report_data import report_data
 from llmnet.result import Result
 
 ASSETS = Path(__file__).parent / "assets"
-_MODULES = ("book", "state", "parts", "graph", "network", "castfile", "corrections", "panel", "tables", "reader", "main")
+_MODULES = (
+    "book",
+    "state",
+    "parts",
+    "layout",
+    "graph",
+    "network",
+    "castfile",
+    "corrections",
+    "panel",
+    "tables",
+    "reader",
+    "main",
+)
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
@@ -25,12 +39,17 @@ def write_report(result: Result, path: Path) -> None:
     script = _MODULE_SYNTAX.sub("", "\n".join(_asset(f"{name}.js") for name in _MODULES))
     data = report_data(result)
     environment = Environment(
-        loader=FileSystemLoader(ASSETS), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FileSystemLoader(ASSETS),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
     page = environment.get_template("report.html.jinja").render(
         result=result,
         version=__version__,
+        corrected=result.corrections != Corrections(),
         placed=bool(data["placements"]),
         policy=f"default-src 'none'; script-src {_allow(library)} {_allow(script)}; style-src {_allow(style)}; "
         "img-src data:; base-uri 'none'; form-action 'none'",

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from llmnet.cast.cast_file import as_data
+from llmnet.cast.cast_file_check import NARRATOR, by_old_names
+from llmnet.cast.corrections import Corrections
 from llmnet.names import alias_key
 from llmnet.network import Tie
+from llmnet.output.layout import positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, group_characters
 from llmnet.result import Result
 from llmnet.text.document import Document
@@ -24,19 +27,23 @@ def report_data(result: Result) -> dict[str, Any]:
     people = {id: index for index, id in enumerate(result.characters)}
     places = {place.id: index for index, place in enumerate(result.geography.places)}
     groups, group_of = group_characters(result)
+    # A correction that used a name given by `rename` would be orphaned if the reader renamed that character again.
+    corrections = by_old_names(result.corrections, (a for c in result.cast.characters for a in c.aliases))
+    main = list(people)[:MAIN_CHARACTERS]
+    layout = positions(weight_matrix(result.weights, main), [group_of[id] for id in main])
     return {
         "text": document.text,
-        "hash": result.text_hash,
         "positions": result.has_positions,
         "unit": "mention" if result.has_positions else "passage",
         "main": MAIN_CHARACTERS,
+        "layout": layout.tolist(),
         "chapters": [{"title": c.title, "start": c.start, "end": c.end} for c in document.layout.chapters],
         "pages": list(_pages(document)),
         "paragraphs": document.starts[document.paragraphs].tolist(),
         "sentences": document.starts[document.sentences].tolist(),
         "gaps": [(gap.start, gap.end) for gap in result.annotations.gaps],
         "groups": [{"label": group.label, "colour": group.colour, "shape": group.shape} for group in groups],
-        "characters": list(_characters(result, group_of)),
+        "characters": list(_characters(result, corrections, group_of)),
         "mentions": sorted((m.start, m.end, people[c.id]) for c in result.cast.characters for m in c.mentions),
         "ties": [(people[first], people[second], *rest) for (first, second), *rest in _ties(result)],
         "places": [
@@ -44,24 +51,31 @@ def report_data(result: Result) -> dict[str, Any]:
             for place in result.geography.places
         ],
         "placements": [
-            (people[p.character], places[p.place], p.chapter, p.narrative_tense == "ONGOING", p.character_span, p.place_span)
+            (
+                people[p.character],
+                places[p.place],
+                p.chapter,
+                p.narrative_tense == "ONGOING",
+                p.character_span,
+                p.place_span,
+            )
             for p in result.geography.placements
             if p.relation == "IN"
         ],
-        "corrections": as_data(result.corrections, result.text_hash),
+        "corrections": as_data(corrections, result.text_hash),
     }
 
 
-def _characters(result: Result, group_of: dict[str, int]) -> Iterator[dict[str, Any]]:
+def _characters(result: Result, corrections: Corrections, group_of: dict[str, int]) -> Iterator[dict[str, Any]]:
     """`handle` is the name by which a new correction addresses someone, and `typed` those by which old ones do."""
-    edits, genders = result.corrections.people, result.corrections.gender
+    edits, genders = corrections.people, corrections.gender
     typed = defaultdict(list)
     for name in dict.fromkeys([*edits.rename, *genders, *(name for names in edits.split for name in names)]):
         typed[alias_key(name)].append(name)
     owners = Counter(key for character in result.cast.characters for key in set(map(alias_key, character.aliases)))
     for character in result.cast.characters:
-        aliases = character.aliases or ("Narrator",)
-        keys = dict.fromkeys(map(alias_key, [*aliases, character.name, *["Narrator"] * character.narrator]))
+        aliases = character.aliases or (NARRATOR,)
+        keys = dict.fromkeys(map(alias_key, [*aliases, *[NARRATOR] * character.narrator]))
         yield {
             "id": character.id,
             "name": character.name,

@@ -14,14 +14,23 @@ function applyChanges(changes) {
     forget(action, who);
     said[action].set(who.handle, value);
   }
+  const joined = new Map();
+  const party = (who) => joined.get(who) ?? [who];
   for (const { who, value: into } of ofKind("merge")) {
+    const sides = [party(who), party(into)];
+    if (sides[0] === sides[1]) continue;
     file.merge = [...(file.merge ?? []), [into.handle, who.handle]];
     // The newer word wins: the two are no longer kept apart, and they have one name and one gender.
-    const apart = (pair) => ![who, into].every((each) => pair.some((name) => names(each).includes(name)));
+    const apart = (group) => !sides.every((side) => side.flatMap(names).some((name) => group.includes(name)));
     file.split = file.split?.flatMap((group) => (apart(group) ? [group] : pairsOf(group).filter(apart)));
     for (const section of ["rename", "gender"]) {
-      if (names(into).some((name) => said[section].has(name))) forget(section, who);
+      const setNow = ofKind(section).some((change) => sides[0].includes(change.who));
+      const [winners, losers] = setNow ? sides : sides.toReversed();
+      if (winners.flatMap(names).some((name) => said[section].has(name)))
+        for (const each of losers) forget(section, each);
     }
+    const both = sides.flat();
+    for (const each of both) joined.set(each, both);
   }
   file.drop = [...(file.drop ?? []), ...ofKind("drop").map(({ who }) => who.handle)];
   return { ...file, rename: Object.fromEntries(said.rename), gender: Object.fromEntries(said.gender) };
@@ -49,4 +58,6 @@ function yamlLines(mapping, section) {
 }
 
 export const castFile = (changes) =>
-  ["# Corrections to the cast. Apply them with: llmnet build FOLDER", ...yamlLines(applyChanges(changes)), ""].join("\n");
+  ["# Corrections to the cast. Apply them with: llmnet build FOLDER", ...yamlLines(applyChanges(changes)), ""].join(
+    "\n",
+  );

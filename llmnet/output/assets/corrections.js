@@ -68,9 +68,21 @@ export function correctionForms(who) {
     return el("form", { onsubmit }, el(field ? "label" : "span", {}, label, field), el("button", {}, button));
   };
   const name = el("input", { value: who.name, required: true, pattern: ".*\\S.*" });
-  const others = d3.sort(cast.filter((each) => each !== who), (each) => each.name.toLowerCase());
-  const into = el("select", { required: true }, new Option("Choose…", ""), others.map((each) => new Option(each.name, each.id)));
-  const gender = el("select", {}, ["female", "male", "unknown"].map((each) => new Option(each, each, false, each === who.gender)));
+  const others = d3.sort(
+    cast.filter((each) => each !== who),
+    (each) => each.name.toLowerCase(),
+  );
+  const into = el(
+    "select",
+    { required: true },
+    new Option("Choose…", ""),
+    others.map((each) => new Option(each.name, each.id)),
+  );
+  const gender = el(
+    "select",
+    {},
+    ["female", "male", "unknown"].map((each) => new Option(each, each, false, each === who.gender)),
+  );
   return [
     el(
       "details",

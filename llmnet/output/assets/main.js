@@ -17,7 +17,8 @@ function render() {
   const changed = (...names) => names.some((name) => before[name] !== state[name]);
   readAddress();
   for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== state.view;
-  for (const tab of document.querySelectorAll("nav a")) tab.ariaCurrent = tab.dataset.view === state.view ? "page" : null;
+  for (const tab of document.querySelectorAll("nav a"))
+    tab.ariaCurrent = tab.dataset.view === state.view ? "page" : null;
 
   const selected = Boolean(state.who ?? state.place);
   $("cast").hidden = selected;
@@ -28,14 +29,15 @@ function render() {
     // The keyboard follows the selection into the panel, and returns when that closes.
     if (!(before.who ?? before.place)) opener = focused;
     if (selected) $("panel").scrollTop = $("detail").scrollTop = 0;
-    if (selected || focused !== $("search")) ($("detail").querySelector("h2") ?? opener)?.focus({ preventScroll: true });
+    if (selected || focused !== $("search"))
+      ($("detail").querySelector("h2") ?? opener)?.focus({ preventScroll: true });
   }
   VIEWS[state.view]?.(changed("view"));
 }
 
 /** The panel scrolls on its own, in the height that the window leaves it. */
 function fitPanel() {
-  const top = Math.max($("columns").getBoundingClientRect().top, 0);
+  const top = Math.max($("columns").getBoundingClientRect().top, document.querySelector("nav").offsetHeight);
   document.body.style.setProperty("--room", `${innerHeight - top}px`);
 }
 

@@ -1,6 +1,7 @@
 // The network view: which characters and ties are drawn.
-import { book, castIn, chapterName, ties, within } from "./book.js";
-import { drawGraph, emphasise, placeNodes } from "./graph.js";
+import { book, castIn, ties, within } from "./book.js";
+import { drawGraph, emphasise, resetZoom } from "./graph.js";
+import { placeNodes } from "./layout.js";
 import { $, badge, counted, el, fill, number } from "./parts.js";
 import { go, rangeWords, state } from "./state.js";
 
@@ -16,18 +17,17 @@ export function setUpNetwork() {
     threshold = drawn.weights[$("weight").value];
     showNetwork();
   };
-  for (const id of ["from", "to"]) {
-    fill($(id), book.chapters.map((_, index) => new Option(chapterName(index + 1), index + 1)));
-  }
   $("from").onchange = () => go({ from: $("from").value, to: Math.max($("from").value, state.to) });
-  $("to").onchange = () => go({ from: Math.min($("to").value, state.from), to: $("to").value });
+  $("to").onchange = () => go({ from: Math.min($("to").value || state.from, state.from), to: $("to").value });
 }
 
 /** The main characters of the chosen chapters and whoever is selected, with all the ties among them. */
 function chooseNetwork(present) {
   const size = $("size").valueAsNumber;
-  const shown = present.filter(({ who }, rank) => rank < size || who === state.who || who === state.other);
-  const key = [state.from, state.to, $("graph").clientWidth, $("graph").clientHeight, shown.map(({ who }) => who.id)];
+  const guests = present.slice(size).filter(({ who }) => who === state.who || who === state.other);
+  const shown = [...present.slice(0, size), ...guests.map((node) => ({ ...node, guest: true }))];
+  const { clientWidth: width, clientHeight: height } = $("graph");
+  const key = [state.from, state.to, width, height, shown.map(({ who }) => who.id)];
   if (String(key) === drawn.key) return;
   const nodes = new Map(shown.map((node) => [node.who, node]));
   const links = ties
@@ -36,21 +36,36 @@ function chooseNetwork(present) {
     .filter(({ weight }) => weight)
     .sort((a, b) => a.weight - b.weight);
   drawn = { key: String(key), nodes: shown, links, weights: [...new Set(links.map(({ weight }) => weight))] };
-  placeNodes(shown, links);
+  placeNodes(shown, links, width, height);
+  resetZoom();
 }
 
 /** Until the reader sets the threshold, it leaves about four ties for each character and cuts nobody off. */
-function usualThreshold({ nodes, links }) {
-  const strongest = new Map(links.flatMap(({ source, target, weight }) => [[source, weight], [target, weight]]));
-  return Math.min(links.at(-4 * nodes.length)?.weight ?? 1, ...strongest.values());
+function usualThreshold(size, links) {
+  const strongest = new Map(
+    links.flatMap(({ source, target, weight }) => [
+      [source, weight],
+      [target, weight],
+    ]),
+  );
+  return Math.min(links.at(-4 * size)?.weight ?? 1, ...strongest.values());
 }
 
 export function showNetwork() {
   const present = castIn(state);
   chooseNetwork(present);
   const { nodes, links, weights } = drawn;
-  const least = threshold ?? usualThreshold(drawn);
-  const heavy = links.filter(({ weight }) => weight >= least);
+  const guest = ({ source, target }) => source.guest || target.guest;
+  const least =
+    threshold ??
+    usualThreshold(
+      nodes.filter((node) => !node.guest).length,
+      links.filter((link) => !guest(link)),
+    );
+  // The selected tie, and the ties of a minor character who was called up, are drawn however light they are.
+  const selected = ({ source, target }) =>
+    [source.who, target.who].every((who) => who === state.who || who === state.other);
+  const heavy = links.filter((link) => link.weight >= least || guest(link) || selected(link));
   drawGraph(nodes, heavy, weights.at(-1));
   emphasise();
 
@@ -64,5 +79,8 @@ export function showNetwork() {
     `${number(nodes.length)} of ${counted(present.length, "character")}${rangeWords()}, ` +
     `with ${number(heavy.length)} of the ${counted(links.length, "tie")} among them.`;
   const groups = new Set(d3.sort(nodes.map(({ who }) => who.group)));
-  fill($("legend"), Array.from(groups, (group) => el("li", {}, badge(group), book.groups[group].label)));
+  fill(
+    $("legend"),
+    Array.from(groups, (group) => el("li", {}, badge(group), book.groups[group].label)),
+  );
 }

@@ -23,9 +23,19 @@ const tally = (items, key) => d3.rollups(items, (group) => group.length, key).so
 
 export function showCast() {
   const query = $("search").value.trim();
-  const listed = query ? castIn({ from: 1, to: book.chapters.length }).filter(({ who }) => matches(who, query)) : castIn(state);
-  $("cast-heading").textContent = query ? `${counted(listed.length, "character")} found` : `Characters by ${book.unit}s${rangeWords()}`;
-  fill($("cast-list"), rows(listed.map(({ who, count }) => ({ to: { who }, thing: who, count })), 60));
+  const listed = query
+    ? castIn({ from: 1, to: book.chapters.length }).filter(({ who }) => matches(who, query))
+    : castIn(state);
+  $("cast-heading").textContent = query
+    ? `${counted(listed.length, "character")} found`
+    : `Characters by ${book.unit}s${rangeWords()}`;
+  fill(
+    $("cast-list"),
+    rows(
+      listed.map(({ who, count }) => ({ to: { who }, thing: who, count })),
+      60,
+    ),
+  );
 }
 
 export function showDetail() {
@@ -42,18 +52,36 @@ function aboutCharacter(who) {
     .map((entry) => ({ ...entry, to: { who, other: entry.thing } }))
     .sort((a, b) => b.count - a.count);
   const stays = placements.filter((each) => each.who === who && inRange(each.chapter));
-  const places = tally(stays, ({ place }) => place).map(([place, count]) => ({ to: { who, place }, thing: place, count }));
+  const places = tally(stays, ({ place }) => place).map(([place, count]) => ({
+    to: { who, place },
+    thing: place,
+    count,
+  }));
   const first = mentions.find((mention) => mention.who === who);
-  const appearance = `${counted(d3.sum(who.chapters, ([, count]) => count), book.unit)} in ${counted(who.chapters.length, "chapter")}`;
+  const appearance = `${counted(
+    d3.sum(who.chapters, ([, count]) => count),
+    book.unit,
+  )} in ${counted(who.chapters.length, "chapter")}`;
   const facts = [
     ["Aliases", who.aliases.join(", ") || "none"],
     ["Gender", who.gender],
-    ["Appears", [who.narrator && "as narrator, with ", appearance, first && [" · ", link({ view: "text", at: first.start }, "first mention")]]],
+    [
+      "Appears",
+      [
+        who.narrator && "as narrator, with ",
+        appearance,
+        first && [" · ", link({ view: "text", at: first.start }, "first\u00a0mention")],
+      ],
+    ],
     ["Community", [badge(who.group), book.groups[who.group].label]],
   ];
   return [
     heading(who.name),
-    el("dl", {}, facts.map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)])),
+    el(
+      "dl",
+      {},
+      facts.map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]),
+    ),
     correctionForms(who),
     el("h3", {}, `Ties${rangeWords()}`),
     rows(partners, 8),
@@ -66,13 +94,15 @@ function aboutTie(who, other) {
   const passages = (tie?.passages ?? []).filter(([, , chapter]) => inRange(chapter));
   const quote = ([start, end, chapter, weight]) => {
     const marks = (from, to) => mentionsIn(from, to).filter((each) => each.who === who || each.who === other);
-    return passage(start, end, chapter, `weight ${number(weight)}`, marks);
+    return passage(start, end, chapter, `weight\u00a0${number(weight)}`, marks);
   };
   const weight = within(tie?.weights ?? [], state);
   return [
     heading(swatch({ who }, who.name, ""), " and ", swatch({ who: other }, other.name, "second")),
     tie?.passages === null
-      ? note(`Weight ${number(weight)}${rangeWords()}. The passages are too many for this page: llmnet show prints them.`)
+      ? note(
+          `Weight ${number(weight)}${rangeWords()}. The passages are too many for this page: llmnet show prints them.`,
+        )
       : note(`Weight ${number(weight)}${rangeWords()}, from ${counted(passages.length, "passage")}.`),
     !book.positions && note("LLM-E2E does not locate mentions, so these are the whole passages that it read."),
     growing(el("div"), passages, quote, 15),
@@ -86,12 +116,24 @@ function aboutPlace(place, who) {
       heading(place.name),
       note(`Setting: ${place.setting}. Called: ${place.aliases.join(", ")}.`),
       el("h3", {}, `Who is here${rangeWords()}`),
-      rows(tally(here, (each) => each.who).map(([thing, count]) => ({ to: { who: thing, place }, thing, count })), 20),
+      rows(
+        tally(here, (each) => each.who).map(([thing, count]) => ({ to: { who: thing, place }, thing, count })),
+        20,
+      ),
     ];
   }
   const quote = ({ person, spot, chapter, ongoing }) => {
-    const marks = () => [{ start: person[0], end: person[1], who }, { start: spot[0], end: spot[1] }];
-    return passage(Math.min(person[0], spot[0]), Math.max(person[1], spot[1]), chapter, ongoing ? "ongoing" : "already happened", marks);
+    const marks = () => [
+      { start: person[0], end: person[1], who },
+      { start: spot[0], end: spot[1] },
+    ];
+    return passage(
+      Math.min(person[0], spot[0]),
+      Math.max(person[1], spot[1]),
+      chapter,
+      ongoing ? "ongoing" : "already happened",
+      marks,
+    );
   };
   const own = here.filter((each) => each.who === who);
   return [
@@ -106,7 +148,10 @@ const swatch = (to, name, className) => el("mark", { className }, link({ ...noth
 /** A passage, filled out to whole sentences, with what is needed to cite it. */
 function passage(start, end, chapter, remark, findMarks) {
   const opening = book.sentences[d3.bisectRight(book.sentences, start) - 1] ?? start;
-  const closing = Math.min(book.sentences[d3.bisectLeft(book.sentences, end)] ?? Number.POSITIVE_INFINITY, book.chapters[chapter - 1].end);
+  const closing = Math.min(
+    book.sentences[d3.bisectLeft(book.sentences, end)] ?? Number.POSITIVE_INFINITY,
+    book.chapters[chapter - 1].end,
+  );
   let from = Math.max(opening, start - CONTEXT);
   let to = Math.min(closing, end + CONTEXT, start + LONGEST);
   while (from > opening && from < start && slice(from - 1, from).trim()) from += 1;
@@ -115,7 +160,13 @@ function passage(start, end, chapter, remark, findMarks) {
   return el(
     "div",
     { className: "passage" },
-    el("blockquote", {}, from > opening && "… ", marked(from, to, findMarks(from, to), highlight), to < closing && " …"),
-    el("p", {}, link({ view: "text", at: start }, chapterName(chapter)), ` · offsets ${start}–${end} · ${remark}`),
+    el(
+      "blockquote",
+      {},
+      from > opening && "… ",
+      marked(from, to, findMarks(from, to), highlight),
+      to < closing && " …",
+    ),
+    el("p", {}, link({ view: "text", at: start }, chapterName(chapter)), ` · offsets\u00a0${start}–${end} · ${remark}`),
   );
 }

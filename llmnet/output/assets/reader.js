@@ -12,7 +12,10 @@ export function setUpReader() {
     const siblings = parts.get(page[2]);
     return chapterName(page[2]) + (siblings.length > 1 ? `, part ${siblings.indexOf(page) + 1}` : "");
   };
-  fill($("page-choice"), book.pages.map((page) => new Option(name(page))));
+  fill(
+    $("page-choice"),
+    book.pages.map((page) => new Option(name(page))),
+  );
   const turn = (page) => go({ at: pageStarts[page] });
   $("page-choice").onchange = () => turn($("page-choice").selectedIndex);
   $("previous").onclick = () => turn(shown.page - 1);
@@ -35,13 +38,17 @@ export function showText(arriving) {
   const cuts = [start, ...book.paragraphs.filter((offset) => offset > start && offset < end), end];
   if (page !== shown.page) {
     shown = { page, at: null, links: [] };
-    fill($("page"), d3.pairs(cuts, (from, to) => paragraph(from, to, shown.links)));
+    fill(
+      $("page"),
+      d3.pairs(cuts, (from, to) => paragraph(from, to, shown.links)),
+    );
     $("page").firstChild?.classList.toggle("heading", !book.paragraphs.includes(start) && cuts[1] - start < 200);
     $("page-choice").selectedIndex = page;
     $("previous").disabled = page === 0;
     $("next").disabled = $("onward").hidden = page === book.pages.length - 1;
   }
-  for (const [anchor, who] of shown.links) anchor.className = who === state.who ? "chosen" : who === state.other ? "second" : "";
+  for (const [anchor, who] of shown.links)
+    anchor.className = who === state.who ? "chosen" : who === state.other ? "second" : "";
   if (state.at !== shown.at || arriving) {
     shown.at = state.at;
     $("page").querySelector(".here")?.classList.remove("here");

@@ -17,15 +17,30 @@ function grid(rows, unit, step) {
   const cell = ({ name, counts, open }, chapter) => {
     if (!counts.has(chapter)) return el("td");
     const title = `${name}, ${chapterName(chapter)}: ${counted(counts.get(chapter), unit)}`;
-    return shade(el("td", { title, ariaLabel: title, tabIndex: -1, className: "shaded", onclick: () => open(chapter) }), counts.get(chapter));
+    return shade(
+      el("td", { title, ariaLabel: title, tabIndex: -1, className: "shaded", onclick: () => open(chapter) }),
+      counts.get(chapter),
+    );
   };
-  const line = (row) => el("tr", {}, el("th", { scope: "row", title: row.name }, row.label), chapters.map((chapter) => cell(row, chapter)));
+  const line = (row) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row", title: row.name }, row.label),
+      chapters.map((chapter) => cell(row, chapter)),
+    );
   const [body, more] = growing(el("tbody", { onkeydown: walk }), rows, line, step);
-  const top = chapters.map((chapter) => el("th", { scope: "col", ariaLabel: `Chapter ${chapter}` }, ticks.has(chapter) && `${chapter}`));
+  const top = chapters.map((chapter) =>
+    el("th", { scope: "col", ariaLabel: `Chapter ${chapter}` }, ticks.has(chapter) && `${chapter}`),
+  );
   const table = el("table", { className: "grid" }, el("thead", {}, el("tr", {}, el("th", {}, "Chapter"), top)), body);
   const samples = new Set([1, Math.ceil(most / 4), most]);
   const key = Array.from(samples, (count) => [shade(el("span", { className: "shaded" }), count), number(count)]);
-  return [el("div", { className: "scroll" }, table), el("p", { className: "note key" }, `${unit}s in a chapter`, key), more];
+  return [
+    el("div", { className: "scroll" }, table),
+    el("p", { className: "note key" }, `${unit}s in a chapter`, key),
+    more,
+  ];
 }
 
 /** The arrow keys move between names and shaded cells, and Enter opens a cell. */
@@ -49,7 +64,12 @@ export function showChapters() {
     counts: new Map(who.chapters),
     open(chapter) {
       const { start, end } = book.chapters[chapter - 1];
-      go({ ...nothing, who, view: "text", at: mentionsIn(start, end).find((each) => each.who === who)?.start ?? start });
+      go({
+        ...nothing,
+        who,
+        view: "text",
+        at: mentionsIn(start, end).find((each) => each.who === who)?.start ?? start,
+      });
     },
   });
   fill($("presence"), grid(cast.map(row), book.unit, book.main));
@@ -57,29 +77,52 @@ export function showChapters() {
 
 const byNumber = (items, key) => d3.groups(items, key).sort((a, b) => b[1].length - a[1].length);
 const placeLink = (place, who = null) =>
-  link({ ...nothing, place, who, from: null, to: null }, place.name, place.setting !== "unknown" && el("small", {}, ` ${place.setting}`));
+  link(
+    { ...nothing, place, who, from: null, to: null },
+    place.name,
+    place.setting !== "unknown" && el("small", {}, ` ${place.setting}`),
+  );
 
 export function showPlaces() {
   if (!$("whereabouts") || $("whereabouts").hasChildNodes()) return;
   const entry = ([place, here]) => {
     const people = byNumber(here, ({ who }) => who);
-    const person = ([who, own]) => link({ ...nothing, who, place, from: null, to: null }, who.name, el("small", {}, ` ${number(own.length)}`));
-    const others = people.length > 6 && link({ ...nothing, place, from: null, to: null }, el("small", {}, `and ${people.length - 6} more`));
+    const person = ([who, own]) =>
+      link({ ...nothing, who, place, from: null, to: null }, who.name, el("small", {}, ` ${number(own.length)}`));
+    const others =
+      people.length > 6 &&
+      link({ ...nothing, place, from: null, to: null }, el("small", {}, `and ${people.length - 6} more`));
     return el("div", { className: "place" }, placeLink(place), el("span", {}, people.slice(0, 6).map(person), others));
   };
-  fill($("whereabouts"), growing(el("div"), byNumber(placements, ({ place }) => place), entry, 10));
+  fill(
+    $("whereabouts"),
+    growing(
+      el("div"),
+      byNumber(placements, ({ place }) => place),
+      entry,
+      10,
+    ),
+  );
 
   const staysOf = d3.group(placements, ({ who }) => who);
   const travellers = cast.filter((who) => staysOf.has(who));
-  fill($("traveller"), travellers.map(({ name }) => new Option(name)));
+  fill(
+    $("traveller"),
+    travellers.map(({ name }) => new Option(name)),
+  );
   $("traveller").onchange = () => {
     const who = travellers[$("traveller").selectedIndex];
     const ongoing = staysOf.get(who).filter((stay) => stay.ongoing);
     const row = ([place, here]) => ({
       name: place.name,
       label: placeLink(place, who),
-      counts: d3.rollup(here, (group) => group.length, ({ chapter }) => chapter),
-      open: (chapter) => go({ ...nothing, who, place, view: "text", at: here.find((each) => each.chapter === chapter).person[0] }),
+      counts: d3.rollup(
+        here,
+        (group) => group.length,
+        ({ chapter }) => chapter,
+      ),
+      open: (chapter) =>
+        go({ ...nothing, who, place, view: "text", at: here.find((each) => each.chapter === chapter).person[0] }),
     });
     const rows = byNumber(ongoing, ({ place }) => place).map(row);
     fill($("itinerary"), rows.length ? grid(rows, "passage", 12) : note("Only in places of the past."));

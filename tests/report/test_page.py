@@ -1,0 +1,228 @@
+"""The report in a real browser."""
+
+from itertools import combinations
+
+import pytest
+from support_report import PEOPLE, TEXT, crowd_result, graph_result, make_result
+
+from llmnet.annotations import Gap
+
+VIEWS = ("Chapters", "Places", "Text", "Corrections", "Method", "Network")
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
+
+
+def tab(page, name):
+    page.locator("nav").get_by_role("link", name=name).click()
+
+
+def node(page, name):
+    return page.locator("#nodes").get_by_role("button", name=name, exact=True)
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def test_a_click_on_a_character_shows_aliases_gender_ties_and_places(visit):
+    page = visit(make_result())
+    assert texts(page, "#nodes text") == [names[0] for names in PEOPLE.values()]
+    node(page, "Agnes").locator("path").click()
+    assert texts(page, "#detail dd")[:2] == ["Agnes, Miss Grey", "female"]
+    assert texts(page, "#detail .name") == ["Basil", "Zoë", "the mill", "the orchard"]
+    assert texts(page, "#detail .count") == ["3", "1", "2", "1"]
+
+
+def test_a_click_on_a_tie_shows_its_passages_which_lead_to_the_text_and_back(visit):
+    page = visit(make_result())
+    (x1, y1), (x2, y2) = (middle(node(page, name).locator("path")) for name in ("Agnes", "Basil"))
+    page.mouse.click((x1 + x2) / 2, (y1 + y2) / 2)
+    assert texts(page, "blockquote") == [
+        "Agnes met Basil in the mill.",
+        "Basil laughed at Miss Grey.",
+        "Agnes wrote to Basil.",
+    ]
+    assert texts(page, "blockquote mark:not(.second)") == ["Agnes", "Miss Grey", "Agnes"]
+    assert texts(page, "blockquote mark.second") == ["Basil"] * 3
+    start = TEXT.index("Basil laughed")
+    assert f"offsets {start}–{start + 26}" in texts(page, ".passage p")[1]
+    page.locator(".passage a").nth(1).click()
+    assert texts(page, "#page .here") == ["Basil laughed at Miss Grey."]
+    page.go_back()
+    page.wait_for_selector("#graph")
+    assert texts(page, "#detail h2") == ["Agnes and Basil"]
+
+
+def test_search_finds_any_alias_whatever_the_case_and_accents(visit):
+    page = visit(make_result())
+    page.get_by_role("searchbox").fill("ZOE")
+    assert texts(page, "#cast .name") == ["Zoë"]
+    assert texts(page, ".node:not(.faint) text") == ["Zoë"]
+    page.get_by_role("searchbox").fill("grey miss")
+    page.keyboard.press("Enter")
+    assert texts(page, "#detail h2") == ["Agnes"]
+    page.get_by_role("searchbox").fill("nobody")
+    assert texts(page, "#cast-heading") == ["0 characters found"]
+
+
+def test_threshold_and_size_filter_the_network(visit):
+    page = visit(make_result())
+    assert page.locator("#ties > g").count() == 4
+    page.get_by_label("Least weight").press("ArrowRight")
+    assert texts(page, "#weight-shown") == ["2"]
+    assert texts(page, "#ties title") == ["Dunstan and Zoë: 2", "Agnes and Basil: 3"]
+    page.locator("#size").fill("2")
+    assert texts(page, "#nodes text") == ["Agnes", "Basil"]
+    page.locator("#cast").get_by_text("Nan").click()
+    assert texts(page, "#nodes text") == ["Agnes", "Basil", "Nan"]
+
+
+@pytest.mark.parametrize(("first", "last"), [(1, 1), (2, 2), (2, 3)])
+def test_a_chapter_range_shows_the_network_that_python_gives(visit, first, last):
+    result = make_result()
+    page = visit(result)
+    page.get_by_label("First chapter").fill(str(first))
+    page.get_by_label("Last chapter").fill(str(last))
+    page.keyboard.press("Enter")
+    graphs = [result.networks_by_chapter()[number] for number in range(first, last + 1)]
+    assert set(texts(page, "#nodes text")) == {name for graph in graphs for _, name in graph.nodes(data="name")}
+    weights = sorted(weight for graph in graphs for *_, weight in graph.edges(data="weight"))
+    assert [int(title.split(": ")[1]) for title in texts(page, "#ties title")] == weights
+
+
+def test_who_appears_in_which_chapter_and_who_is_where(visit):
+    page = visit(make_result())
+    tab(page, "Chapters")
+    assert page.locator("#presence tbody tr").nth(1).locator(".shaded").count() == 1
+    page.get_by_title("Zoë, Chapter 2: 2 mentions").click()
+    assert texts(page, "#page .chosen") == ["Zoë", "Zoë"]
+    tab(page, "Places")
+    assert texts(page, ".place a") == [
+        *("the mill indoor", "Agnes 2", "Basil 1"),
+        *("the orchard outdoor", "Zoë 1", "Dunstan 1", "Agnes 1"),
+    ]
+    assert texts(page, "#itinerary tbody th") == ["the mill indoor", "the orchard outdoor"]
+    page.locator(".place").get_by_role("link", name="Dunstan").click()
+    assert texts(page, "blockquote mark") == ["Dunstan", "the orchard"]
+
+
+def test_the_whole_text_is_there_with_each_mention_linked(visit):
+    result = make_result()
+    page = visit(result)
+    tab(page, "Text")
+    page.locator("#page").get_by_text("Miss Grey").click()
+    assert texts(page, "#detail h2") == ["Agnes"]
+    read, links = "", 0
+    for number in range(3):
+        page.locator("#page-choice").select_option(index=number)
+        read += page.locator("#page").text_content()
+        links += page.locator("#page a").count()
+    assert read == TEXT
+    assert links == sum(len(character.mentions) for character in result.cast.characters)
+
+
+def test_it_works_by_keyboard_alone(visit):
+    page = visit(make_result())
+
+    def reach(selector, key="Tab"):
+        for _ in range(60):
+            page.keyboard.press(key)
+            if page.locator(f"{selector}:focus").count():
+                return page.keyboard.press("Enter")
+        pytest.fail(f"Tab never reaches {selector}")
+
+    reach(".node[aria-label=Dunstan]")
+    reach("#detail .rows a")
+    assert texts(page, "h2:focus") == ["Dunstan and Zoë"]
+    page.keyboard.press("Escape")
+    assert texts(page, ".node:focus text") == ["Dunstan"]
+    reach("nav [data-view=chapters]", "Shift+Tab")
+    for key in (*["Tab"] * 5, "ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert texts(page, "#page .here") == ["Agnes sat in the mill."]
+
+
+def test_method_and_gaps_are_in_plain_sight(visit):
+    start = TEXT.index("Nan scolded")
+    run = {"method": "llm-coref", "model": "acme/large", "prompts": {"marked": "c0ffee"}}
+    page = visit(make_result(gaps=(Gap(start, start + 20, "coreference", "refused <b>"),), run=run))
+    assert "LLM-Coref (acme/large)" in page.locator("header").inner_text()
+    assert "1 passage not covered" in page.get_by_role("alert").inner_text()
+    page.get_by_role("alert").get_by_role("link").click()
+    assert "c0ffee" in page.locator("#method").inner_text()
+    assert texts(page, "#gaps li") == [f"Chapter 3, offsets {start}–{start + 20} (coreference): refused <b>"]
+    page.locator("#gaps a").click()
+    assert texts(page, "#page .gap") == ["Nan scolded Dunstan."]
+
+
+def test_markup_stays_text_and_offsets_survive_emoji(visit):
+    name = '<img src=x>&amp;"{{ 7 }}'
+    line = f"🙂🙂 \x07</script><!--<script> {name} met \u2028Basil\x1b."
+    page = visit(make_result(f"{line}\n", {"x": (name,), "basil": ("Basil",)}, title="</title><i>T</i>"))
+    assert page.locator("h1").text_content() == "</title><i>T</i>"
+    page.locator("#cast a").first.click()
+    page.locator("#detail .rows a").first.click()
+    assert texts(page, "blockquote mark") == [name, "Basil"]
+    for view in VIEWS:
+        tab(page, view)
+    assert page.locator("#page").text_content() == f"{line}\n"
+    assert texts(page, "#page a") == texts(page, "#nodes text") == [name, "Basil"]
+    assert page.locator("img, i").count() == 0
+
+
+@pytest.mark.parametrize(("width", "scheme", "dark"), [(1280, "light", False), (360, "dark", True)])
+def test_labels_are_readable_and_nothing_spills_over(visit, width, scheme, dark):
+    page = visit(crowd_result(60, 900), viewport={"width": width, "height": 850}, color_scheme=scheme)
+    boxes = [label.bounding_box() for label in page.locator(".node:not(.crowded) text").all()]
+    assert len(boxes) == (12 if width == 360 else 25)
+    assert all(box["x"] >= 0 and box["x"] + box["width"] <= width and box["height"] >= 13 for box in boxes)
+    for a, b in combinations(boxes, 2):
+        across = min(a["x"] + a["width"], b["x"] + b["width"]) - max(a["x"], b["x"])
+        down = min(a["y"] + a["height"], b["y"] + b["height"]) - max(a["y"], b["y"])
+        assert min(across, down) < 4  # the boxes include each label's halo
+    red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
+    assert (int(red) < 60) == dark
+    shapes = [path.get_attribute("d") for path in page.locator("#legend path").all()]
+    assert len(set(shapes)) == len(shapes) > 1
+    for view in VIEWS:
+        tab(page, view)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_no_characters(visit):
+    page = visit(make_result(people={}))
+    assert page.get_by_role("heading", name="No characters were found").is_visible()
+    for view in VIEWS:
+        tab(page, view)
+    assert "Agnes met Basil" in page.locator("#page").text_content()
+
+
+def test_one_character(visit):
+    page = visit(make_result(people={"nan": ("Nan",)}))
+    node(page, "Nan").locator("path").click()
+    assert texts(page, "#detail h2") == ["Nan"]
+
+
+def test_llm_e2e_has_a_network_and_says_what_it_lacks(visit):
+    page = visit(graph_result())
+    assert texts(page, "#ties title") == ["Agnes and Zoë: 8"]
+    node(page, "Agnes").locator("path").click()
+    page.locator("#detail .rows a").click()
+    assert page.locator(".passage").count() == 2
+    for view in ("Places", "Text"):
+        tab(page, view)
+        assert "does not locate mentions" in page.locator("main").inner_text()
+
+
+def test_thousands_of_characters_in_one_paragraph_are_shown_a_part_at_a_time(visit):
+    page = visit(crowd_result(2100, 4000, separator=" "))
+    assert page.locator("#nodes > g").count() == 25
+    page.get_by_role("searchbox").fill("Person2099")
+    page.keyboard.press("Enter")
+    assert "Person2099" in texts(page, ".node.chosen text")[0]
+    page.get_by_role("link", name="first mention").click()
+    assert "Person2099" in texts(page, "#page .chosen")[0]
+    assert len(page.locator("#page").text_content()) <= 60_000
