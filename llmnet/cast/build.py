@@ -1,0 +1,135 @@
+"""From annotations to the cast."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from llmnet.annotations import Annotations, Mention, Quotation
+from llmnet.cast import default_rules, paper_rules, references
+from llmnet.cast.characters import Roles, describe, doubts_of
+from llmnet.cast.corrections import Corrections
+from llmnet.cast.edits import Bearers, from_decisions, overruled
+from llmnet.cast.evidence import Usage
+from llmnet.cast.groups import Question
+from llmnet.cast.model import Cast, Rules, Speech
+from llmnet.cast.naming import settle_names
+from llmnet.cast.narrator import UNNAMED, find_narrators
+from llmnet.cast.other_names import join_other_names
+from llmnet.cast.speakers import Turn, take_turns
+from llmnet.cast.uses import Sites, Use, locate, uses_of, uses_of_graphs
+from llmnet.names.parsing import alias_key
+from llmnet.pairs import token_spans
+from llmnet.text.document import Document
+
+NO_CORRECTIONS = Corrections()
+
+
+def _unify(
+    document: Document, annotations: Annotations, uses: list[Use], rules: Rules, corrections: Corrections
+) -> tuple[Bearers, list[Question], Corrections]:
+    """Who bears each use once all merges and splits are made, and the corrections still to apply."""
+    questions: list[Question] = []
+    if rules == "paper":
+        people = paper_rules.unify(uses)
+    else:
+        usage = Usage(uses)
+        people, questions = default_rules.unify(uses, usage)
+        people, more = join_other_names(document.words, uses, usage, people)
+        questions += more
+    owners = [0] * len(uses)
+    for number, person in enumerate(people):
+        for index in person.members.tolist():
+            owners[index] = number
+    bearers = Bearers(uses, owners, dict(corrections.people.rename))
+    proposed = from_decisions(annotations.decisions)
+    bearers.edit(proposed.people)
+    bearers.edit(corrections.people)
+    return bearers, questions, overruled(proposed, corrections, bearers)
+
+
+def _narrators(
+    document: Document, sites: Sites, owners: references.Owners, tags: list[int | None], roles: Roles
+) -> tuple[dict[int, int], set[int]]:
+    """The narrator of each chapter, and the chapters for which a correction names them."""
+    own = {n for n, tag in enumerate(tags) if tag is not None and sites.pronoun[tag] == "I" and sites.quote[tag] < 0}
+    narrators, named = find_narrators(document, sites, owners, own), {}
+    for group in roles.corrections.people.merge:
+        if "narrator" in map(alias_key, group):
+            person = next((p for p in map(roles.bearers.find, group) if p is not None), UNNAMED)
+            narrators = {chapter: person if was == UNNAMED else was for chapter, was in narrators.items()}
+    for narration in roles.corrections.narrators:
+        first, last = narration.chapters or (1, len(document.layout.chapters))
+        named |= dict.fromkeys(range(first, last + 1), roles.add(narration.name))
+    return narrators | named, set(named)
+
+
+def unattributed(document: Document) -> tuple[Quotation, ...]:
+    """The document's quotations, for an extractor that gives none."""
+    return tuple(Quotation(int(document.starts[q.start]), int(document.ends[q.end - 1])) for q in document.quotes)
+
+
+def _speeches(quotations: Sequence[Quotation], turns: Sequence[Turn], ids: dict[int | None, str]) -> tuple[Speech, ...]:
+    return tuple(
+        Speech(quotations[quote].start, quotations[quote].end, number, ids.get(turn.speaker), ids.get(turn.addressee))
+        for number, turn in enumerate(turns)
+        for quote in turn.quotes
+    )
+
+
+def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
+    mentions = annotations.mentions if rules == "paper" else settle_names(document, annotations.mentions)
+    quotations = annotations.quotations or unattributed(document)
+    quotes = token_spans(document, [(quotation.start, quotation.end) for quotation in quotations])
+    sites = locate(document, mentions, quotes)
+    names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
+    uses = uses_of(document, sites, names)
+    bearers, questions, corrections = _unify(document, annotations, uses, rules, corrections)
+    roles = Roles(bearers, corrections)
+
+    # Where mentions start together, as "her" and "her father" do, a correction means the shortest.
+    starts = {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
+    moved = {starts[at]: name and roles.add(name) for at, name in corrections.people.mentions.items() if at in starts}
+
+    def corrected(owners: references.Owners) -> references.Owners:
+        return [moved.get(index, owner) for index, owner in enumerate(owners)]  # type: ignore[misc]
+
+    named = dict(zip(names, bearers.owners, strict=True))
+    owners = corrected([named.get(index) for index in range(len(mentions))])
+    owners = references.through_chains(sites, owners, by_majority=rules == "paper")
+    tags = references.speaker_mentions(sites, quotations)
+    narrators, overrule = _narrators(document, sites, owners, tags, roles)
+    owners = corrected(references.through_narrators(sites, owners, narrators, overrule=overrule))
+    turns = take_turns(document, quotes, references.speaker_guesses(sites, owners, quotations, tags), sites, owners)
+    owners = corrected(references.through_turns(sites, owners, turns))
+
+    own: dict[int, list[Mention]] = defaultdict(list)
+    for mention, owner in zip(mentions, owners, strict=True):
+        if owner is not None and owner >= UNNAMED:
+            own[owner].append(mention)
+    bearers.owners = [owners[index] if index in moved else named[index] for index in names]
+    characters = describe(roles, own, set(narrators.values()))
+    ids: dict[int | None, str] = {person: character.id for person, character in characters.items()}
+    doubts = doubts_of(document, questions, roles, characters)
+    return Cast(tuple(characters.values()), _speeches(quotations, turns, ids), doubts)
+
+
+def _from_graphs(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
+    uses, vertices = uses_of_graphs(document, annotations.graphs or ())
+    bearers, questions, corrections = _unify(document, annotations, uses, rules, corrections)
+    roles = Roles(bearers, corrections)
+    votes: dict[int, Counter[int]] = defaultdict(Counter)
+    for use, owner in zip(uses, bearers.owners, strict=True):
+        votes[use.clause][owner] += len(use.name.words) + len(use.name.titles)
+    characters = describe(roles, {}, set())
+    chosen = {vertices[vertex]: counts.most_common(1)[0][0] for vertex, counts in votes.items()}
+    kept = {vertex: characters[person].id for vertex, person in chosen.items() if person in characters}
+    doubts = tuple(replace(doubt, evidence=()) for doubt in doubts_of(document, questions, roles, characters))
+    return Cast(tuple(characters.values()), doubts=doubts, vertices=kept)
+
+
+def build_cast(
+    document: Document, annotations: Annotations, *, rules: Rules = "default", corrections: Corrections = NO_CORRECTIONS
+) -> Cast:
+    """The characters of a book, with their mentions and speeches, whichever extractor made the annotations."""
+    build = _from_mentions if annotations.graphs is None else _from_graphs
+    return build(document, annotations, rules, corrections)

@@ -1,0 +1,116 @@
+"""Describes each numbered person as a character: name, aliases and gender, and the doubts about them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from llmnet.annotations import Gender, Mention, Span
+from llmnet.cast.corrections import Corrections
+from llmnet.cast.edits import Bearers
+from llmnet.cast.groups import Question
+from llmnet.cast.model import Character, Doubt
+from llmnet.cast.narrator import UNNAMED
+from llmnet.cast.uses import Use, majority
+from llmnet.names.parsing import Name, alias_key, parse_name, unique_ids
+from llmnet.text.document import Document
+
+NARRATOR = "Narrator"
+
+
+class Roles:
+    """Finds people by the names in corrections, which may also bring in someone whom the text never names."""
+
+    def __init__(self, bearers: Bearers, corrections: Corrections) -> None:
+        self.bearers, self.corrections = bearers, corrections
+        self.added: dict[int, str] = {UNNAMED: NARRATOR}
+        self._renamed = {alias_key(new): alias_key(old) for old, new in corrections.people.rename.items()}
+
+    def find(self, name: str) -> int | None:
+        keys = (alias_key(name), self._renamed.get(alias_key(name)))
+        added = next((person for person, own in self.added.items() if alias_key(own) in keys), None)
+        return added if (person := self.bearers.find(name)) is None else person
+
+    def add(self, name: str) -> int:
+        person = self.find(name)
+        if person is None:
+            person = len(self.bearers.uses) + max(self.bearers.owners, default=0) + len(self.added)
+            self.added[person] = name
+        return person
+
+
+def _name(aliases: Sequence[str]) -> str:
+    """The most used alias or, if that is one word, the most used fuller form of it."""
+    cased = [alias for alias in aliases if not alias.isupper()] or [alias.title() for alias in aliases]
+    names = {alias: parse_name(alias) for alias in cased}
+    main = next((alias for alias, name in names.items() if name.words), cased[0])
+    if " " in main:
+        return main
+    fuller = (
+        a for a, name in names.items() if not name.titles and len(name.words) > 1 and a.count(main) and "," not in a
+    )
+    return next(fuller, main)
+
+
+def _gender(uses: Sequence[Use], mentions: Sequence[Mention]) -> Gender:
+    """Titles decide. Failing those, the pronouns and the extractor's reading of the names must largely agree."""
+    titled = majority(Counter(use.name.gender for use in uses))
+    votes = Counter(use.gender for use in uses) + Counter(m.gender for m in mentions if m.kind == "pronoun")
+    return titled if titled != "unknown" else majority(votes)
+
+
+def _aliases(uses: Sequence[Use], proper: bool) -> tuple[str, ...]:
+    return tuple(alias for alias, _ in Counter(use.alias for use in uses if use.name.words or not proper).most_common())
+
+
+def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators: set[int]) -> dict[int, Character]:
+    """The character of each person who is not dropped, the most mentioned first."""
+    uses: dict[int, list[Use]] = defaultdict(list)
+    for use, owner in zip(roles.bearers.uses, roles.bearers.owners, strict=True):
+        uses[owner].append(use)
+    corrections = roles.corrections
+    renamed = {roles.find(old): new for old, new in corrections.people.rename.items()}
+    genders = {roles.find(name): gender for name, gender in corrections.gender.items()}
+    dropped = {None, *map(roles.find, corrections.people.drop)}
+    people = [person for person in dict.fromkeys([*uses, *mentions]) if person not in dropped]
+    people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
+    characters = []
+    for person in people:
+        own = tuple(mentions.get(person, ()))
+        aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
+        name = renamed.get(person) or roles.added.get(person) or _name(aliases)
+        gender = genders.get(person) or _gender(uses[person], own)
+        characters.append(Character("", name, aliases, gender, own, person in narrators))
+    ids = unique_ids(character.name for character in characters)
+    return {person: replace(c, id=id) for person, c, id in zip(people, characters, ids, strict=True)}
+
+
+def _nearest(one: Sequence[Use], other: Sequence[Use]) -> list[int]:
+    """The tokens of the two uses that stand closest to each other."""
+    merged = sorted([(use.token, 0) for use in one] + [(use.token, 1) for use in other])
+    pairs = [(a, b) for (a, x), (b, y) in zip(merged, merged[1:], strict=False) if x != y]
+    first, second = min(pairs, key=lambda pair: pair[1] - pair[0])
+    return [first] if second - first < 15 else [first, second]
+
+
+def doubts_of(
+    document: Document, questions: Sequence[Question], roles: Roles, characters: Mapping[int, Character]
+) -> tuple[Doubt, ...]:
+    """The questions that no correction has answered, those with the most mentions at stake first."""
+    uses: dict[Name, list[Use]] = defaultdict(list)
+    for use in roles.bearers.uses:
+        uses[use.name].append(use)
+    edits = roles.corrections.people
+    answered = [set(map(alias_key, group)) for group in (*edits.merge, *edits.split)]
+    doubts: dict[frozenset[Name], Doubt] = {}
+    for question in questions:
+        one, other = (uses[name] for name in question.names)
+        aliases = _aliases(one, False)[0], _aliases(other, False)[0]
+        first, second = (characters.get(roles.bearers.find(alias)) for alias in aliases)  # type: ignore[arg-type]
+        if not first or not second or one is other or (first is second) != (question.kind == "merged"):
+            continue
+        if not any(group >= set(map(alias_key, aliases)) for group in answered):
+            tokens = question.tokens or _nearest(one, other)
+            evidence: tuple[Span, ...] = tuple((int(document.starts[t]), int(document.ends[t])) for t in tokens)
+            weight = min(len(one), len(other)) if first is second else min(len(first.mentions), len(second.mentions))
+            doubts[frozenset(question.names)] = Doubt(question.kind, aliases, question.reason, weight, evidence)
+    return tuple(sorted(doubts.values(), key=lambda doubt: -doubt.weight))

@@ -1,0 +1,159 @@
+"""The default unification: from the fullest names to the barest, each joins a person whom nothing sets it apart from.
+
+Full names found the people. First names, then surnames with a title, then bare surnames each join the likeliest of
+the people they fit, or found one more. A name that fits several goes to each where that one is on the scene.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from enum import IntEnum
+from math import log
+
+import numpy as np
+
+from llmnet.cast.evidence import Usage
+from llmnet.cast.groups import Group, Question, by_name, group_of, opposite
+from llmnet.cast.uses import Use
+from llmnet.names.parsing import Name, clash, compatible, familiar, first_name_keys, is_first_name
+
+MAX_CANDIDATES = 12
+DOUBTFUL = 1.0
+"""A decision whose log odds are nearer to zero than this is listed for review."""
+REACH = 40
+"""How near another bearer must be named, in tokens, to take a name from its usual bearer."""
+
+
+class Sort(IntEnum):
+    """The sorts of name, in the order in which they are placed."""
+
+    FULL = 0
+    FIRST = 1
+    TITLED_SURNAME = 2
+    SURNAME = 3
+
+
+def _sorts(names: Counter[Name]) -> dict[Name, Sort]:
+    """Each name's sort. How the book uses a word shows whether it is a first name or a surname."""
+    lean: Counter[str] = Counter()
+    for name, count in names.items():
+        if len(name.words) > 1:
+            lean[name.words[0]] += 2 * count
+            lean[name.words[-1]] -= 2 * count
+        elif name.words and name.titles:
+            first = name.station in ("sir", "master") or name.titles[-1] in ("aunt", "uncle", "cousin")
+            lean[name.words[0]] += count if first else 0 if name.station in ("unmarried", "lady") else -count
+
+    def sort(name: Name) -> Sort:
+        if len(name.words) != 1:
+            return Sort.FULL if name.words else Sort.SURNAME
+        word = name.words[0]
+        if lean[word] > 0 or (lean[word] == 0 and (not name.titles or is_first_name(word))):
+            return Sort.FIRST
+        return Sort.TITLED_SURNAME if name.titles else Sort.SURNAME
+
+    return {name: sort(name) for name in names}
+
+
+def _keys(name: Name) -> list[str]:
+    return [*name.words, *(first_name_keys(name.words[0]) if name.words else name.titles)]
+
+
+class _Unifier:
+    def __init__(self, uses: Sequence[Use], usage: Usage) -> None:
+        self.uses, self.usage = uses, usage
+        self.sorts = _sorts(Counter(use.name for use in uses))
+        self.people: list[Group] = []
+        self.questions: list[Question] = []
+        self._index: dict[str, dict[Group, None]] = defaultdict(dict)
+
+    def _fits(self, form: Group, person: Group) -> bool:
+        name = form.main
+        same = any(other.words == name.words and len(name.words) > 1 for other in person.names)
+        if opposite(form, person) and (name.titles or not same or any(other.titles for other in person.names)):
+            return False
+        if not same and any(clash(name, other) for other in person.names if self._comparable(name, other)):
+            return False
+        full = [other for other in person.names if len(other.words) > 1]
+        if len(name.words) > 1:
+            return same or all(compatible(name, other) for other in full)
+        return any(compatible(name, other) for other in person.names)
+
+    def _comparable(self, one: Name, other: Name) -> bool:
+        """Servants call a grown man Master Tom and a wife Miss Anne, so titles before first names prove little."""
+        return Sort.FIRST not in (self.sorts[one], self.sorts[other]) or {one.station, other.station} == {"sir", "mr"}
+
+    def _prior(self, name: Name, person: Group) -> float:
+        """The log odds that a name is a person's, from their names alone."""
+        sort, names = self.sorts[name], person.names
+        if sort == Sort.FULL:
+            return 4.0 if any(other.words == name.words for other in names) else 1.5
+        if not name.words:
+            return 1.0
+        word = name.words[0]
+        if not any(word in other.words for other in names):
+            return 0.3 if any(other.words and familiar(word, other.words[0]) for other in names) else -9.0
+        last = any(other.words[-1:] == name.words for other in names)
+        if sort == Sort.FIRST:
+            return 3.0 if any(other.words[:1] == name.words for other in names) else -0.5
+        if sort == Sort.SURNAME:
+            return (2.0 if last else -0.5) - 2.5 * (person.gender == "female")
+        return self._titled_prior(name, person) - 2 * (not last)
+
+    def _titled_prior(self, name: Name, person: Group) -> float:
+        # Whoever is usually "Mr. John Knightley" is called so because "Mr. Knightley" is somebody else.
+        styled = sum(n for other, n in person.names.items() if other.titles == name.titles and len(other.words) > 1)
+        junior = styled >= 5 and styled > 0.2 * len(person.members)
+        if any(other.titles == name.titles for other in person.names):
+            return 1.5 - 3 * junior
+        rivals = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
+        if name.station == "married":
+            return -0.6
+        return (0.0 if rivals else 1.0) - 0.7 * (
+            name.station in ("lady", "lord") or name.titles[-1] in ("uncle", "aunt")
+        )
+
+    def _add(self, person: Group, part: Group) -> None:
+        if person is not part:
+            person.absorb(part)
+        for key in [*_keys(part.main), *part.main.titles]:
+            self._index[key][person] = None
+
+    def place(self, form: Group) -> None:
+        """Give a name's uses to the people it belongs to."""
+        name = form.main
+        keys = _keys(name) if len(name.words) < 2 else [name.words[-1], name.words[1]]
+        known = dict.fromkeys(person for key in keys for person in list(self._index[key])[: 20 * MAX_CANDIDATES])
+        fitting = sorted((p for p in known if self._fits(form, p)), key=lambda p: -len(p.members))[:MAX_CANDIDATES]
+        evidence = {person: self.usage.compare(form.members, person.members) for person in fitting}
+        odds = {person: self._prior(name, person) + evidence[person].odds for person in fitting}
+        likely = [person for person in fitting if odds[person] > 0]
+        likely.sort(key=lambda p: -(min(odds[p], 5) + log(1 + evidence[p].near) + 0.5 * log(len(p.members))))
+        for person in fitting:
+            if abs(odds[person]) < DOUBTFUL and (person in likely[:1] or not likely):
+                reason = "the names fit, but their use hardly shows whether they are one person's"
+                self.questions.append(Question("merged" if likely else "apart", (name, person.main), reason))
+        if not likely:
+            self.people.append(form)
+            self._add(form, form)
+            return
+        usual = likely[0]
+        if len(likely) > 1 and len(likely[1].members) > 0.2 * len(usual.members):
+            self.questions.append(Question("merged", (name, usual.main), "the name fits more than one person"))
+        distances = np.array([self.usage.distances(form.members, person.members) for person in likely])
+        # The more a rival is named, the farther its presence is felt.
+        reach = np.array([REACH * min(len(person.members), 40) for person in likely])[:, None]
+        distances[1:] = np.where(distances[1:] < reach[1:], 2 * distances[1:], np.inf)
+        if len(name.words) > 1:
+            distances[1:] = np.inf
+        choice = distances.argmin(axis=0)
+        for number in np.unique(choice).tolist():
+            self._add(likely[number], group_of(self.uses, form.members[choice == number]))
+
+
+def unify(uses: Sequence[Use], usage: Usage) -> tuple[list[Group], list[Question]]:
+    """The people that the uses name, and the decisions worth a second look."""
+    unifier = _Unifier(uses, usage)
+    forms = by_name(uses, range(len(uses)))
+    for form in sorted(forms, key=lambda form: (not form.main.words, unifier.sorts[form.main])):
+        unifier.place(form)
+    return unifier.people, unifier.questions

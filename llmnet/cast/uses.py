@@ -1,0 +1,110 @@
+"""Each use of a name, with what unification needs to know about it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from llmnet.annotations import Gender, Mention, PassageGraph
+from llmnet.names.parsing import Name, parse_name
+from llmnet.names.pronouns import PRONOUN_GENDER, Person, person_of
+from llmnet.pairs import token_spans
+from llmnet.text.document import Document, Indices
+
+_BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
+_AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
+_ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """A name at a token. Two uses share a `clause` when they stand in one sentence and one voice."""
+
+    alias: str
+    name: Name
+    token: int
+    clause: int
+    chain: int | None
+    gender: Gender
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """Where mentions stand among the tokens, in lists that run parallel to `mentions`."""
+
+    mentions: Sequence[Mention]
+    starts: list[int]
+    ends: list[int]
+    quote: list[int]
+    """The quotation that holds each mention, or -1."""
+    chapter: list[int]
+    pronoun: list[Person | None]
+    address: list[bool]
+    """Whether the mention calls on someone, as in "Come here, my dear Harriet"."""
+    narration: np.ndarray
+    """For each token of the document, whether it is outside quotations."""
+
+
+def _is_address(words: list[str], start: int, end: int) -> bool:
+    while start and words[start - 1].lower() in _ENDEARMENTS:
+        start -= 1
+    end += end < len(words) and words[end] in ("dear", "darling")
+    return words[start - 1].lower() in _BEFORE_ADDRESS and end < len(words) and words[end] in _AFTER_ADDRESS
+
+
+def locate(document: Document, mentions: Sequence[Mention], quotes: Indices) -> Sites:
+    """Find the mentions among a document's tokens, given the token spans of its quotations."""
+    numbers = np.full(len(document.words), -1)
+    for number, (start, end) in enumerate(quotes.tolist()):
+        numbers[start:end] = number
+    spans = token_spans(document, [(mention.start, mention.end) for mention in mentions])
+    starts, ends, quote = spans[:, 0].tolist(), spans[:, 1].tolist(), numbers[spans[:, 0]].tolist()
+    words = document.words
+    pronoun = [
+        person_of(words[start]) if mention.kind != "name" and end - start == 1 else None
+        for mention, start, end in zip(mentions, starts, ends, strict=True)
+    ]
+    address = [
+        number >= 0 and not person and not mention.plural and end - start < 6 and _is_address(words, start, end)
+        for mention, number, person, start, end in zip(mentions, quote, pronoun, starts, ends, strict=True)
+    ]
+    chapter = document.chapter_at([mention.start for mention in mentions]).tolist()
+    return Sites(mentions, starts, ends, quote, chapter, pronoun, address, numbers < 0)
+
+
+def majority(votes: Counter[Gender], share: float = 0.75) -> Gender:
+    """The gender that most of the known votes agree on, if enough of them do."""
+    enough = max(share * (votes["female"] + votes["male"]), 1)
+    return "female" if votes["female"] >= enough else "male" if votes["male"] >= enough else "unknown"
+
+
+def uses_of(document: Document, sites: Sites, names: Sequence[int]) -> list[Use]:
+    """The uses of the mentions numbered in `names`. One of unknown gender takes that of its chain's pronouns."""
+    pronouns: dict[int | None, Counter[Gender]] = defaultdict(Counter)
+    for mention, person in zip(sites.mentions, sites.pronoun, strict=True):
+        if mention.chain is not None and person in PRONOUN_GENDER:
+            pronouns[mention.chain][PRONOUN_GENDER[person]] += 1
+    of_chain = {chain: majority(genders) for chain, genders in pronouns.items()}
+    marks = [edge for quote in document.quotes for edge in (quote.start, quote.end)]
+    clauses = np.searchsorted(np.union1d(document.sentences, marks), sites.starts, side="right").tolist()
+    uses = []
+    for index in names:
+        mention = sites.mentions[index]
+        alias = document.phrase(mention.start, mention.end)
+        gender = of_chain.get(mention.chain, "unknown") if mention.gender == "unknown" else mention.gender
+        uses.append(Use(alias, parse_name(alias), sites.starts[index], clauses[index], mention.chain, gender))
+    return uses
+
+
+def uses_of_graphs(document: Document, graphs: Sequence[PassageGraph]) -> tuple[list[Use], list[tuple[int, int]]]:
+    """One use for each alias of each vertex, with a chain for each vertex, and each chain's graph and vertex."""
+    uses: list[Use] = []
+    vertices: list[tuple[int, int]] = []
+    for number, graph in enumerate(graphs):
+        token = int(document.token_at(graph.start))
+        for index, vertex in enumerate(graph.characters):
+            chain = len(vertices)
+            uses += [Use(alias, parse_name(alias), token, chain, chain, vertex.gender) for alias in vertex.aliases]
+            vertices.append((number, index))
+    return uses, vertices

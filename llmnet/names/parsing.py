@@ -1,0 +1,148 @@
+"""The parts of a personal name, and whether two names can belong to one person."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from llmnet.annotations import Gender
+from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
+
+_SUFFIXES = {"jr": "jr", "junior": "jr", "jun": "jr", "sr": "sr", "senior": "sr"}
+_LETTERS_AFTER = frozenset({"esq", "esquire", "md", "mp", "bart", "rn", "dd", "ma", "qc", "kc"})
+# Titles of one group can be borne by one person at one time. Any other title goes with any.
+_STATIONS = {
+    "miss": "unmarried", "mademoiselle": "unmarried", "signorina": "unmarried", "fraulein": "unmarried",
+    "mrs": "married", "madame": "married", "signora": "married", "frau": "married", "widow": "married",
+    "lady": "lady", "mr": "mr", "master": "master", "sir": "sir", "lord": "lord",
+}  # fmt: skip
+
+
+def alias_key(alias: str) -> str:
+    """The form by which names are matched: case, accents, full stops and spacing do not count.
+
+    >>> alias_key("MR.  Brontë")
+    'mr bronte'
+    """
+    letters = "".join(c for c in unicodedata.normalize("NFKD", alias) if not unicodedata.combining(c))
+    return " ".join(re.sub(r"[._]", " ", letters.casefold()).replace("’", "'").replace(" '", "'").split())
+
+
+def slug(name: str) -> str:
+    """A readable id, such as `emma-woodhouse`."""
+    return "-".join(re.findall(r"[^\W_]+", alias_key(name).replace("'", ""))) or "unnamed"
+
+
+def unique_ids(names: Iterable[str]) -> list[str]:
+    """An id for each name. Later bearers of a name get a number."""
+    ids: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for base in map(slug, names):
+        candidate = base
+        while candidate in ids:
+            uses[base] += 1
+            candidate = f"{base}-{uses[base] + 1}"
+        ids[candidate] = None
+    return list(ids)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name in lower case: its titles, the words after them, and `jr` or `sr`."""
+
+    titles: tuple[str, ...]
+    words: tuple[str, ...]
+    suffix: str = ""
+
+    @property
+    def gender(self) -> Gender:
+        return next((TITLE_GENDER[t] for t in self.titles if TITLE_GENDER[t] != "unknown"), "unknown")
+
+    @property
+    def station(self) -> str | None:
+        """What sets a Miss apart from a Mrs., or a Mr. from a Lord."""
+        return next((_STATIONS[title] for title in self.titles if title in _STATIONS), None)
+
+
+@lru_cache(maxsize=100_000)
+def parse_name(alias: str) -> Name:
+    """Take a name apart.
+
+    >>> parse_name("Dr. John H. Watson, M.D.")
+    Name(titles=('doctor',), words=('john', 'h', 'watson'), suffix='')
+    """
+    head, _, tail = alias.partition(",")
+    words = alias_key(head).split() + [word for word in alias_key(tail).split() if word in _SUFFIXES]
+    titles = ["monsieur"] if len(words) > 1 and alias.startswith("M. ") and words.pop(0) else []
+    while words and ((title := title_of(words[0])) or (len(words) > 1 and words[0] in EPITHETS - {"o", "a"})):
+        if title and titles and len(words) == 1 and titles[0] in _STATIONS and titles[0] not in ("lord", "lady"):
+            break  # Mr. King
+        titles += [title] if title else []
+        words.pop(0)
+    suffix = ""
+    while len(words) > 1 and (words[-1] in _SUFFIXES or words[-1] in _LETTERS_AFTER):
+        suffix = _SUFFIXES.get(words.pop(), suffix)
+    if "of" in words[1:]:
+        words = words[: words.index("of", 1)]
+    for position in range(len(words) - 2, -1, -1):
+        if words[position] in PARTICLES or words[position] == "st":
+            words[position : position + 2] = [" ".join(words[position : position + 2])]
+    return Name(tuple(titles), tuple(words), suffix)
+
+
+@cache
+def _nicknames() -> dict[str, set[str]]:
+    from nicknames import NickNamer
+
+    return dict(NickNamer().nickname_lookup)
+
+
+def nicknames_of(name: str) -> set[str]:
+    """The familiar forms of a first name."""
+    return _nicknames().get(name, set())
+
+
+def is_first_name(word: str) -> bool:
+    """Whether a word is a well-known first name."""
+    return word in _nicknames()
+
+
+def first_name_keys(word: str) -> list[str]:
+    """Keys of which any two `familiar` names share one."""
+    return [_stem(word), *sorted(nicknames_of(word))]
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(ie|ey|y|i)$", "", word))
+
+
+def familiar(one: str, other: str) -> bool:
+    """Whether one first name is a familiar form of the other, as "Lizzy" is of "Elizabeth"."""
+    return other in nicknames_of(one) or one in nicknames_of(other) or (_stem(one) == _stem(other) and one != other)
+
+
+def same_first(one: str, other: str) -> bool:
+    """Whether two first names or initials can be one person's."""
+    return one == other or (min(len(one), len(other)) == 1 and one[0] == other[0]) or familiar(one, other)
+
+
+def clash(one: Name, other: Name) -> bool:
+    """Whether titles alone show that two names are two people's."""
+    return (
+        {one.gender, other.gender} == {"female", "male"}
+        or {one.suffix, other.suffix} == {"jr", "sr"}
+        or (None not in (one.station, other.station) and one.station != other.station)
+    )
+
+
+@lru_cache(maxsize=100_000)
+def compatible(one: Name, other: Name) -> bool:
+    """Whether two names share a part and nothing tells them apart."""
+    short, long = sorted((one.words, other.words), key=len)
+    if clash(one, other) or not short:
+        return not clash(one, other) and bool(set(one.titles) & set(other.titles))
+    if len(short) == 1:
+        return short[0] in long or familiar(short[0], long[0])
+    return short == long[: len(short)] or (short[-1] == long[-1] and any(same_first(short[0], w) for w in long[:-1]))
