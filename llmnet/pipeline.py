@@ -10,7 +10,7 @@ from llmnet import Notice
 from llmnet.annotations import Annotations
 from llmnet.cast import build_cast
 from llmnet.cast.cast_file import CastFile, read_cast_file
-from llmnet.cast.cast_file_check import NARRATOR, Names, by_old_names, check_against_text, without_effect
+from llmnet.cast.cast_file_check import NARRATOR, Names, check_against_text, without_effect
 from llmnet.cast.corrections import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
@@ -140,9 +140,8 @@ def assemble(
 ) -> Result:
     """Everything that follows from the annotations. It loads no model and touches no file."""
     options, corrections = options or BuildOptions(), corrections or Corrections()
-    applied = by_old_names(corrections, _aliases(document, annotations)) if corrections.people.rename else corrections
-    cast = build_cast(document, annotations, rules=options.rules, corrections=applied)
-    geography = build_geography(document, annotations, cast, applied)
+    cast = build_cast(document, annotations, rules=options.rules, corrections=corrections)
+    geography = build_geography(document, annotations, cast, corrections)
     return Result(document, annotations, cast, geography, corrections, options)
 
 
@@ -191,11 +190,6 @@ def _names(result: Result) -> Names:
         "character": [*people, NARRATOR] if people else [],
         "place": [name for place in result.geography.places for name in (place.name, *place.aliases)],
     }
-
-
-def _aliases(document: Document, annotations: Annotations) -> set[str]:
-    listed = {alias for graph in annotations.graphs or () for vertex in graph.characters for alias in vertex.aliases}
-    return listed | {document.phrase(m.start, m.end) for m in annotations.mentions if m.kind == "name"}
 
 
 def _announced(result: Result) -> Result:

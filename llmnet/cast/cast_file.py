@@ -13,6 +13,7 @@ from llmnet.cast.cast_file_yaml import SECTIONS, Mistake, choice, compose, is_em
 from llmnet.cast.corrections import Corrections, Edits, Narration
 from llmnet.errors import LlmnetError
 from llmnet.names import alias_key
+from llmnet.text.decoding import decode
 
 FORMAT = 1
 PLACE_SECTIONS = ("merge", "split", "rename", "drop", "mentions", "setting")
@@ -40,11 +41,11 @@ def read_cast_file(path: Path) -> CastFile:
     """Read the corrections. Where there is no file, there are none."""
     if not path.exists():
         return CastFile(path)
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    source = None if match is None else str(match)
-    if source is None or source.startswith(("{\\rtf", "PK\x03")):
+    try:
+        source = decode(path.read_bytes(), path)
+    except LlmnetError:  # its remedy, --encoding, is for books
+        source = None
+    if source is None or source.startswith("{\\rtf"):
         raise LlmnetError(f"{path} is not plain text. Save it as plain text, in UTF-8.")
     return parse_cast_file(source, path)
 
@@ -154,9 +155,7 @@ class _Reader:
             if not re.fullmatch("[0-9]{1,12}", offset := word(key, "a number")):
                 raise Mistake(line_of(key), f"“{offset}” is not an offset. Copy the mention's `start` from the table.")
             self.offsets.append((line_of(key), self.subject, int(offset)))
-            nobody = is_empty(value) or (
-                value.value in ("nobody", "nowhere", "none") and not getattr(value, "style", "")
-            )
+            nobody = is_empty(value) or value.value in ("Null", "NULL", "None", "none", "nobody", "nowhere")
             self._set("mentions", key, int(offset), None if nobody else self._name(value))
 
     def _read_narrators(self, node: Node) -> None:

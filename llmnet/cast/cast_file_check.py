@@ -23,6 +23,8 @@ NARRATOR = "Narrator"
 Names = Mapping[Subject, Sequence[str]]
 """The names of the characters and those of the places, the most mentioned first."""
 
+Entry = tuple[int, Subject, str]
+
 
 def check_against_text(file: CastFile, document: Document, text_hash: str, known: Callable[[], Names]) -> None:
     """Raise for the first mistake. It needs no model: `known` is called only if some name is not in the text."""
@@ -104,11 +106,11 @@ def nearest(name: str, names: Iterable[str]) -> str:
     return f"Did you mean “{spellings[found[0]]}”?" if found else ""
 
 
-Entry = tuple[int, Subject, str]
-
-
-def _unknown(entries: Iterable[Entry], names: Names) -> list[Entry]:
+def _unknown(entries: Sequence[Entry], names: Names) -> list[Entry]:
+    if not entries:
+        return []
     keys = {(subject, alias_key(name)) for subject in names for name in names[subject]}
+    keys |= {(subject, f"the {key}") for subject, key in keys if subject == "character"}
     return [(line, subject, name) for line, subject, name in entries if (subject, alias_key(name)) not in keys]
 
 

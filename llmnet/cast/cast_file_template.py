@@ -30,7 +30,7 @@ def template(cast: Cast, places: Sequence[str], text_hash: str) -> str:
     examples: list[tuple[str, list[dict[str, object]]]] = [
         ("One person under several names", [{"merge": [merge]}]),
         ("Different people who were taken for one", [{"split": [split]}]),
-        ("The name to show, as old name, colon, new name", [{"rename": {names[0]: f"{names[0]} (main)"}}]),
+        ("The name to show, as old name, colon, new name", [{"rename": {names[0]: "New Name"}}]),
         ("Not characters", [{"drop": [names[-1]]}]),
         ("Either female, male or unknown", [{"gender": {names[0]: first.gender if first else "unknown"}}]),
         ('Who says "I". For ranges of chapters, write {1-3: NAME, 4-9: NAME}', [{"narrator": names[0]}]),
@@ -42,7 +42,7 @@ def template(cast: Cast, places: Sequence[str], text_hash: str) -> str:
             "The same for places, whose setting is indoor, outdoor or unknown",
             [
                 {"places": {"merge": [[place, other]]}},
-                {"places": {"rename": {place: f"{place} (main)"}}},
+                {"places": {"rename": {place: "New Name"}}},
                 {"places": {"setting": {place: "indoor"}}},
                 {"places": {"drop": [other]}},
             ],

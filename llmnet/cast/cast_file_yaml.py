@@ -10,7 +10,12 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 SECTIONS = ("format", "text", "merge", "split", "rename", "drop", "gender", "narrator", "mentions", "places")
 
-_SMART_QUOTED = re.compile(r"(^ *|[\[{,:] *|- +)[“”„‘]([^“”„‘\n]+?)[”“’](?= *(?:[\]},:#]|$))")
+_QUOTED = re.compile(
+    r"""(?P<before> ^\ * | [\[{,:]\ * | -\ + )
+    (?: "(?:[^"\\]|\\.)*" | '(?:[^']|'')*' | [“”„‘] (?P<curly> [^“”„‘]+? ) [”“’] )
+    (?= \ * (?: [\]},:\#] | $ ) )""",
+    re.VERBOSE,
+)
 _SECTION = re.compile(rf" ?(?:{'|'.join(SECTIONS)}) *:", re.IGNORECASE)
 
 
@@ -45,11 +50,15 @@ def _tidied(lines: Iterable[str]) -> Iterator[str]:
     for line in lines:
         line = re.sub("[\xa0\u202f\u3000\x85\u2028\u2029]", " ", line.replace("\ufeff", "").replace("\u200b", ""))
         line = re.sub("^( *)[–—•*] ", r"\1- ", line.expandtabs(4))
-        line = _SMART_QUOTED.sub(lambda found: found[1] + json.dumps(found[2], ensure_ascii=False), line)
+        line = _QUOTED.sub(_straightened, line)
         if _SECTION.match(line) and not (under_places and line.startswith(" ")):
             under_places = re.match(r"places *: *(#|$)", line, re.IGNORECASE) is not None
             line = re.sub(r"^ ?(\w+) *:(?=\S)", r"\1: ", line).lstrip(" ")
         yield line
+
+
+def _straightened(found: re.Match[str]) -> str:
+    return found["before"] + json.dumps(found["curly"], ensure_ascii=False) if found["curly"] else found[0]
 
 
 def _remedy(error: yaml.MarkedYAMLError) -> str:
@@ -68,7 +77,7 @@ def line_of(node: Node) -> int:
 
 def is_empty(node: Node) -> bool:
     """Whether nothing was typed, or YAML's word for nothing."""
-    return isinstance(node, ScalarNode) and not node.style and node.value.lower() in ("", "~", "null")
+    return isinstance(node, ScalarNode) and not node.style and node.value in ("", "~", "null")
 
 
 def word(node: Node, expected: str) -> str:
@@ -93,7 +102,7 @@ def items(node: Node, example: str) -> list[ScalarNode]:
     members = node.value if isinstance(node, SequenceNode) else [node]
     found = []
     for member in members:
-        if is_empty(member):
+        if member.value == "":
             continue
         typed = word(member, f"a list of names, as in `{example}`")
         parts = [typed] if member.style else [part.strip() for part in typed.split(",") if part.strip()]
@@ -121,4 +130,11 @@ def one_line(data: dict[str, object]) -> str:
     >>> one_line({"merge": [["Dr. No", "No"]]})
     "merge: [[Dr. No, 'No']]"
     """
-    return yaml.safe_dump(data, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**30).strip()[1:-1]
+    line = yaml.dump(data, Dumper=_Dumper, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**30)
+    return line.strip()[1:-1]
+
+
+class _Dumper(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> ScalarNode:
+        """Curly quotation marks in a name must not be taken for ones around it."""
+        return super().represent_scalar(tag, value, "'" if re.search("[“”„‘]", value) else style)

@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only when it runs, and every failure is told in one line."""
 
+import gc
 import os
 import sys
 import warnings
@@ -136,6 +137,7 @@ def _root(
 
 def main(args: Sequence[str] | None = None) -> None:
     """Run the command line and exit."""
+    gc.set_threshold(100_000)  # a book makes millions of small values and almost no cycles
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

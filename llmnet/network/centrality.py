@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 EXACT_BETWEENNESS_LIMIT = 2000
 SAMPLED_SOURCES = 1000
-_CELLS_PER_BLOCK = 2_000_000
+_CELLS_PER_BLOCK = 1_000_000
+_TOLERANCE = 1 + 1e-12
 
 
 def add_measures(graph: nx.Graph) -> None:
@@ -51,8 +52,13 @@ def betweenness(graph: nx.Graph) -> NDArray[np.float64]:
     sources = np.arange(len(tied))
     if len(tied) > EXACT_BETWEENNESS_LIMIT:
         sources = np.random.RandomState(0).permutation(sources)[:SAMPLED_SOURCES]
-    for block in np.array_split(sources, min(len(sources), 1 + len(sources) * lengths.nnz // _CELLS_PER_BLOCK)):
-        scores[tied] += _dependencies(dijkstra(lengths, indices=block), lengths.row, lengths.col, lengths.data)
+    distances = dijkstra(lengths, indices=sources)
+    edges = lengths.row, lengths.col, lengths.data
+    if len(sources) == len(tied):  # most weak ties are not even the shortest way between their own ends
+        is_direct = lengths.data <= distances[lengths.row, lengths.col] * _TOLERANCE
+        edges = lengths.row[is_direct], lengths.col[is_direct], lengths.data[is_direct]
+    for block in np.array_split(distances, min(len(sources), 1 + len(sources) * len(edges[0]) // _CELLS_PER_BLOCK)):
+        scores[tied] += _dependencies(block, *edges)
     return scores * len(tied) / len(sources) / ((len(graph) - 1) * (len(graph) - 2))
 
 
@@ -67,7 +73,7 @@ def _dependencies(distances: NDArray, tails: NDArray, heads: NDArray, lengths: N
     count, size = distances.shape
     ranks = distances.argsort(axis=1).argsort(axis=1) + size * np.arange(count)[:, None]
     near, far = distances[:, tails], distances[:, heads]
-    sources, edges = np.nonzero((near < far) & (near + lengths <= far * (1 + 1e-12)))
+    sources, edges = np.nonzero((near < far) & (near + lengths <= far * _TOLERANCE))
     steps = ranks[sources, heads[edges]], ranks[sources, tails[edges]]
     system = eye_array(count * size, format="csr") - csr_array((np.ones(len(edges)), steps), (count * size,) * 2)
     is_source = np.arange(count * size) % size == 0

@@ -1,10 +1,11 @@
 """Ties between characters who are mentioned close together."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations, groupby
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -41,24 +42,25 @@ class Cooccurrence:
     @cached_property
     def by_chapter(self) -> dict[int, Weights]:
         """The weights in each chapter that has any."""
-        weights: defaultdict[int, Counter[Tie]] = defaultdict(Counter)
-        window: Counter[str] = Counter()
+        weights: defaultdict[int, defaultdict[Tie, int]] = defaultdict(lambda: defaultdict(int))
+        window: defaultdict[str, int] = defaultdict(int)
         left = right = 0
         for run_start, members in groupby(self._run_starts):
-            window.subtract(self._owners[left:run_start])
-            window.update(self._owners[run_start:left])
-            window, left = +window, run_start
-            size = len(list(members))
-            group = Counter(self._owners[right : right + size])
+            for owner in self._owners[left:run_start]:
+                window[owner] -= 1
+                if not window[owner]:
+                    del window[owner]
+            for owner in self._owners[run_start:left]:
+                window[owner] += 1
             chapter = weights[self._chapters[right]]
+            size = len(list(members))
+            group = {self._owners[right]: 1} if size == 1 else Counter(self._owners[right : right + size])
             for owner, count in group.items():
                 for other, earlier in window.items():
                     if other != owner:
                         chapter[tie(owner, other)] += count * earlier
-            for owner, other in combinations(group, 2):
-                chapter[tie(owner, other)] += group[owner] * group[other]
-            window.update(group)
-            right += size
+                window[owner] += count
+            left, right = run_start, right + size
         return {number: dict(chapter) for number, chapter in weights.items() if chapter}
 
     @cached_property
@@ -73,13 +75,14 @@ class Cooccurrence:
         if first == second:
             return []
         rare, common = sorted((self._mentions_of.get(owner, []) for owner in tie(first, second)), key=len)
+        run_starts, reach = self._run_starts, self._reach
         found = []
         for index in rare:
-            before = common[bisect_left(common, self._run_starts[index]) : bisect_left(common, index)]
-            reach = common[bisect_right(common, index) : bisect_left(common, self._reach[index])]
-            partners = before + [later for later in reach if self._run_starts[later] <= index]
-            if partners:
-                found.append(self._passage(index, partners))
+            nearest = bisect_left(common, run_starts[index])
+            if nearest < len(common) and common[nearest] < reach[index]:
+                near = common[nearest : bisect_left(common, reach[index], nearest)]
+                if partners := [other for other in near if run_starts[other] <= index]:
+                    found.append(self._passage(index, partners))
         return joined(sorted(found, key=lambda passage: (passage.start, passage.end)))
 
     @cached_property
@@ -90,12 +93,11 @@ class Cooccurrence:
 
     def _passage(self, index: int, partners: list[int]) -> Passage:
         """A mention with its partners. In a wide window, only the near ones are shown, or else the nearest."""
-        offset = self._spans[index][0]
-        by_distance = sorted((abs(self._spans[partner][0] - offset), partner) for partner in partners)
-        shown = [partner for distance, partner in by_distance if distance <= PASSAGE_LENGTH] or [by_distance[0][1]]
-        marks = sorted(self._spans[mention] for mention in [index, *shown])
-        end = max(end for _, end in marks)
-        return Passage(marks[0][0], end, self._chapters[index], len(partners), tuple(marks))
+        own = self._spans[index]
+        spans = [self._spans[partner] for partner in partners]
+        shown = [span for span in spans if abs(span[0] - own[0]) <= PASSAGE_LENGTH]
+        marks = sorted([own, *(shown or [min(spans, key=lambda span: abs(span[0] - own[0]))])])
+        return Passage(marks[0][0], max(map(itemgetter(1), marks)), self._chapters[index], len(spans), tuple(marks))
 
 
 def _run_starts(document: Document, firsts: Indices, afters: Indices, options: BuildOptions) -> Indices:

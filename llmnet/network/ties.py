@@ -63,7 +63,9 @@ def joined(passages: Iterable[Passage], gap: int = 0) -> list[Passage]:
             runs.append([passage])
             start, end = passage.start, passage.end
     return [
-        Passage(
+        run[0]
+        if len(run) == 1
+        else Passage(
             min(part.start for part in run),
             max(part.end for part in run),
             run[0].chapter,

@@ -34,11 +34,11 @@ def write_folder(result: Result, folder: Path, progress: Progress = silent) -> N
 def _write_graphs(result: Result, folder: Path) -> None:
     write_gexf(result.network, folder / "network.gexf")
     write_graphml(result.network, folder / "network.graphml")
-    write_timeline(result.network, result.networks_by_chapter(), folder / "timeline.gexf")
+    write_timeline(result.network, result.presence, result.ties.by_chapter, folder / "timeline.gexf")
 
 
 def _write_for_readers(result: Result, folder: Path) -> None:
-    places = [place.name for place in result.geography.places[:2]]
+    places = [place.name for place in sorted(result.geography.places, key=lambda place: place.scope != "name")[:2]]
     (folder / CAST).write_bytes(template(result.cast, places, result.text_hash).encode("utf-8"))
     (folder / "review.md").write_bytes(review(result).encode("utf-8"))
     write_report(result, folder / "report.html")

@@ -1,23 +1,34 @@
-"""GEXF and GraphML, for Gephi, Cytoscape, igraph and networkx."""
+"""GEXF and GraphML, for Gephi, Cytoscape, igraph and networkx.
+
+GEXF is written line by line here, because networkx's writer dates the file and holds all of it in memory.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
-from lxml import etree
 
-from llmnet.network import Tie, tie
+from llmnet.network import Presence, Tie, Weights, tie
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_GEXF = "http://www.gexf.net/1.2draft"
+_ESCAPES = {ord(sign): f"&#{ord(sign)};" for sign in '&<>"\t\n\r'}
+
+
+@dataclass(frozen=True)
+class _Timeline:
+    """The chapters of each node, and each edge's chapters with its weight there."""
+
+    nodes: Mapping[str, set[int]]
+    edges: Mapping[Tie, dict[int, int]]
 
 
 def write_graphml(graph: nx.Graph, path: Path) -> None:
-    """Write a graph whose attributes are scalars."""
+    """Write a graph whose attributes are scalars. A node's label is its `name`."""
     clean = nx.Graph()
     for node, values in graph.nodes(data=True):
         clean.add_node(_xml(node), **_scalars({"label": values.get("name", node)} | values))
@@ -26,97 +37,90 @@ def write_graphml(graph: nx.Graph, path: Path) -> None:
 
 
 def write_gexf(graph: nx.Graph, path: Path) -> None:
-    """Write a graph whose attributes are scalars. A node's label is its `name`. The file holds no date."""
-    _save(_gexf(graph)[0], path)
+    """Write a graph whose attributes are scalars. A node's label is its `name`."""
+    _save(_gexf(graph, None), path)
 
 
-def write_timeline(graph: nx.Graph, chapters: Mapping[int, nx.Graph], path: Path) -> None:
+def write_timeline(graph: nx.Graph, presence: Presence, by_chapter: Mapping[int, Weights], path: Path) -> None:
     """Write a dynamic GEXF whose time is the chapter's number.
 
-    Nodes and edges exist in the chapters whose graphs hold them. There an edge has that chapter's `weight`, and the
-    sum up to that chapter as `cumulative_weight`.
+    In each of its chapters, an edge has that chapter's `weight`, and the sum so far as `cumulative_weight`.
     """
-    root, nodes, edges = _gexf(graph)
-    root[-1].attrib.update({"mode": "dynamic", "timeformat": "integer"})
-    declared = etree.Element("attributes", {"class": "edge", "mode": "dynamic"})
-    for name in ("weight", "cumulative_weight"):
-        etree.SubElement(declared, "attribute", id=name, title=name, type="double")
-    root[-1].insert(-2, declared)
-
-    seen: defaultdict[str, list[int]] = defaultdict(list)
-    weights: defaultdict[Tie, dict[int, int]] = defaultdict(dict)
-    for number, chapter in chapters.items():
-        for node in chapter:
-            seen[node].append(number)
-        for one, other, weight in chapter.edges(data="weight"):
-            weights[tie(one, other)][number] = weight
-    for node, numbers in seen.items():
-        _add_spells(nodes[node], numbers)
-    for pair, by_chapter in weights.items():
-        values = etree.SubElement(edges[pair], "attvalues")
-        for (number, weight), so_far in zip(by_chapter.items(), accumulate(by_chapter.values()), strict=True):
-            for name, value in (("weight", weight), ("cumulative_weight", so_far)):
-                etree.SubElement(
-                    values, "attvalue", {"for": name}, value=str(value), start=str(number), end=str(number)
-                )
-        _add_spells(edges[pair], by_chapter)
-    _save(root, path)
+    nodes = {node: set(presence[node]) for node in graph}
+    edges: defaultdict[Tie, dict[int, int]] = defaultdict(dict)
+    for chapter in sorted(by_chapter):
+        for pair, weight in by_chapter[chapter].items():
+            edges[pair][chapter] = weight
+            for node in pair:
+                nodes[node].add(chapter)
+    _save(_gexf(graph, _Timeline(nodes, edges)), path)
 
 
-def _gexf(graph: nx.Graph) -> tuple[Any, dict[str, Any], dict[Tie, Any]]:
-    """The root element, and the element of each node and edge."""
-    root = etree.Element("gexf", xmlns=_GEXF, version="1.2")
-    etree.SubElement(etree.SubElement(root, "meta"), "creator").text = "llmnet"
-    body = etree.SubElement(root, "graph", defaultedgetype="undirected", mode="static")
-    node_values = {node: _scalars(values, omit="label") for node, values in graph.nodes(data=True)}
-    edge_values = {(one, other): _scalars(values, omit="weight") for one, other, values in graph.edges(data=True)}
-    _declare(body, "node", node_values.values())
-    _declare(body, "edge", edge_values.values())
-    nodes, edges = {}, {}
-    parent = etree.SubElement(body, "nodes")
-    for node, values in node_values.items():
-        nodes[node] = etree.SubElement(parent, "node", id=_xml(node), label=_xml(values.get("name", node)))
-        _add_values(nodes[node], values)
-    parent = etree.SubElement(body, "edges")
-    for number, ((one, other), values) in enumerate(edge_values.items()):
-        weight = str(graph[one][other].get("weight", 1))
-        edge = etree.SubElement(parent, "edge", id=str(number), source=_xml(one), target=_xml(other), weight=weight)
-        _add_values(edge, values)
-        edges[tie(one, other)] = edge
-    return root, nodes, edges
+def _gexf(graph: nx.Graph, timeline: _Timeline | None) -> Iterator[str]:
+    mode = 'mode="dynamic" timeformat="integer"' if timeline else 'mode="static"'
+    yield '<?xml version="1.0" encoding="UTF-8"?>'
+    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
+    yield "<meta><creator>llmnet</creator></meta>"
+    yield f'<graph defaultedgetype="undirected" {mode}>'
+    yield from _declarations("node", "static", (_scalars(values, "label") for values in graph.nodes.values()))
+    yield from _declarations("edge", "static", (_scalars(values, "weight") for *_, values in graph.edges(data=True)))
+    if timeline:
+        yield from _declarations("edge", "dynamic", [{"weight": 1.0, "cumulative_weight": 1.0}])
+    ids = {node: _quoted(node) for node in graph}
+    yield "<nodes>"
+    for node, values in graph.nodes.items():
+        content = _content(_values(_scalars(values, "label")), timeline.nodes[node] if timeline else ())
+        yield f"<node id={ids[node]} label={_quoted(values.get('name', node))}>{content}</node>"
+    yield "</nodes>"
+    yield "<edges>"
+    for number, (one, other, values) in enumerate(graph.edges(data=True)):
+        weights = timeline.edges[tie(one, other)] if timeline else {}
+        content = _content(_values(_scalars(values, "weight")) + _changing_weights(weights), weights)
+        ends = f"source={ids[one]} target={ids[other]}"
+        yield f'<edge id="{number}" {ends} weight="{values.get("weight", 1)}">{content}</edge>'
+    yield "</edges>"
+    yield "</graph>"
+    yield "</gexf>"
 
 
-def _declare(body: Any, owner: str, records: Iterable[Mapping[str, Any]]) -> None:
+def _declarations(owner: str, mode: str, records: Iterable[Mapping[str, Any]]) -> Iterator[str]:
     kinds: defaultdict[str, set[type]] = defaultdict(set)
     for record in records:
         for name, value in record.items():
             kinds[name].add(type(value))
     if kinds:
-        declared = etree.SubElement(body, "attributes", {"class": owner, "mode": "static"})
+        yield f'<attributes class="{owner}" mode="{mode}">'
         for name, types in kinds.items():
             numeric = all(issubclass(kind, int | float) for kind in types)
             kind = "boolean" if types == {bool} else "long" if types == {int} else "double" if numeric else "string"
-            etree.SubElement(declared, "attribute", id=name, title=name, type=kind)
+            yield f'<attribute id={_quoted(name)} title={_quoted(name)} type="{kind}"/>'
+        yield "</attributes>"
 
 
-def _add_values(element: Any, values: Mapping[str, Any]) -> None:
-    if values:
-        parent = etree.SubElement(element, "attvalues")
-        for name, value in values.items():
-            written = str(value).lower() if isinstance(value, bool) else str(value)
-            etree.SubElement(parent, "attvalue", {"for": name}, value=written)
+def _values(values: Mapping[str, Any]) -> str:
+    return "".join(f"<attvalue for={_quoted(name)} value={_quoted(value)}/>" for name, value in values.items())
 
 
-def _add_spells(element: Any, numbers: Iterable[int]) -> None:
-    """One spell, both ends included, for each run of consecutive chapters."""
-    spells = etree.SubElement(element, "spells")
-    for _, members in groupby(enumerate(numbers), lambda member: member[1] - member[0]):
-        run = [number for _, number in members]
-        etree.SubElement(spells, "spell", start=str(run[0]), end=str(run[-1]))
+def _changing_weights(weights: Mapping[int, int]) -> str:
+    return "".join(
+        f'<attvalue for="weight" value="{weight}" start="{chapter}" end="{chapter}"/>'
+        f'<attvalue for="cumulative_weight" value="{so_far}" start="{chapter}" end="{chapter}"/>'
+        for (chapter, weight), so_far in zip(weights.items(), accumulate(weights.values()), strict=True)
+    )
 
 
-def _save(root: Any, path: Path) -> None:
-    path.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
+def _content(values: str, chapters: Iterable[int]) -> str:
+    """A node's or an edge's values, and one spell, both ends included, for each run of consecutive chapters."""
+    spells = ""
+    for _, members in groupby(enumerate(sorted(chapters)), lambda member: member[1] - member[0]):
+        run = [chapter for _, chapter in members]
+        spells += f'<spell start="{run[0]}" end="{run[-1]}"/>'
+    return (values and f"<attvalues>{values}</attvalues>") + (spells and f"<spells>{spells}</spells>")
+
+
+def _save(lines: Iterable[str], path: Path) -> None:
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def _scalars(values: Mapping[str, Any], omit: str = "") -> dict[str, Any]:
@@ -125,6 +129,11 @@ def _scalars(values: Mapping[str, Any], omit: str = "") -> dict[str, Any]:
         for name, value in values.items()
         if value is not None and name != omit
     }
+
+
+def _quoted(value: object) -> str:
+    text = str(value).lower() if isinstance(value, bool) else _xml(value)
+    return f'"{text.translate(_ESCAPES)}"'
 
 
 def _xml(value: object) -> str:

@@ -1,0 +1,162 @@
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from support_core import BOOK, PEOPLE, as_graphs, by_rule, contents, refusal, run, table
+
+import llmnet
+from llmnet.annotations import Decision
+from llmnet.cast.cast_file import read_cast_file
+from llmnet.cast.corrections import Corrections
+from llmnet.cast.model import Doubt
+from llmnet.output.review import review
+
+
+def correct(out, *lines):
+    with (out / "cast.yaml").open("a", encoding="utf-8") as file:
+        file.write("\n".join(lines) + "\n")
+
+
+def aliases(result):
+    return {frozenset(character.aliases) for character in result.cast.characters}
+
+
+def never(document):
+    raise AssertionError("a model ran")
+
+
+def test_the_new_file_holds_only_comments_and_each_example_works(out):
+    assert read_cast_file(out / "cast.yaml").corrections == Corrections()
+    source = (out / "cast.yaml").read_text(encoding="utf-8")
+    assert "Mr. Finch" in source
+    assert "Thornby" in source
+    examples = [block for block in source.split("\n\n") if re.search("^# ", block, re.MULTILINE)]
+    assert len(examples) >= 8
+    for example in examples:
+        (out / "cast.yaml").write_text(re.sub("^#", "", example, flags=re.MULTILINE), encoding="utf-8")
+        result = llmnet.load(out)
+        assert result.notices == []
+        assert result.corrections != Corrections() or "format" in example
+
+
+def test_build_applies_every_kind_of_correction_and_leaves_the_file_alone(out):
+    hash_ = json.loads((out / "run.json").read_bytes())["text_sha256"]
+    correct(
+        out,
+        "merge: [[miss avery, Mrs Rudd]]",
+        "rename: {Zoë: Zoë the Younger}",
+        "gender: {Zoë the Younger: unknown}",
+        "drop: [Providence]",
+        f"text: {hash_}",
+        f"mentions: {{{BOOK.index('She gave')}: Zoë, {BOOK.index('him the')}: null}}",
+        "places: {rename: {Thornby: Thornby Hall}, setting: {Thornby: outdoor}, drop: [Norwich]}",
+    )
+    before = (out / "cast.yaml").read_bytes()
+    outcome = run("build", out)
+    assert (outcome.exit_code, outcome.stderr) == (0, "")
+    assert (out / "cast.yaml").read_bytes() == before
+    characters = {frozenset(row["aliases"].split("|")): row for row in table(out / "characters.csv")}
+    assert set(characters) == {frozenset(names) for names in (["Miss Avery", "Mrs. Rudd"], ["Mr. Finch"], ["Zoë"])}
+    zoe = characters[frozenset(["Zoë"])]
+    assert (zoe["name"], zoe["gender"]) == ("Zoë the Younger", "unknown")
+    assert {row["text"]: row["character"] for row in table(out / "mentions.csv") if row["kind"] == "pronoun"} == {
+        "She": zoe["id"]
+    }
+    assert [(row["name"], row["setting"]) for row in table(out / "places.csv")] == [("Thornby Hall", "outdoor")]
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("drop: [Mr. Fitch]", "“Mr. Fitch” is not in this book. Did you mean “Mr. Finch”?"),
+        ("places: {drop: [Tornby]}", "Did you mean “Thornby”?"),
+        ("narrator: {2-4: Zoë}", "There is no chapter 4"),
+        ("mentions: {11: Zoë}", "Add the line `text: "),
+        ("mentions: {11: Zoë}\ntext: abc", "made for another text"),
+    ],
+)
+def test_a_mistake_stops_build_and_extract_before_anything_happens(out, book, line, words):
+    (out / "cast.yaml").write_text(f"drop: [Providence]\n{line}\n", encoding="utf-8")
+    before = contents(out)
+    message = refusal("build", out)
+    assert "cast.yaml, line 2: " in message
+    assert words in message
+    with pytest.raises(llmnet.LlmnetError, match=re.escape(words)):
+        llmnet.extract(book, out, method=never)
+    assert contents(out) == before
+
+
+def test_a_mistake_gets_a_suggestion_before_the_first_extraction(tmp_path, book):
+    (tmp_path / "new").mkdir()
+    correct(tmp_path / "new", "drop: [Mr. Fitch]")
+    with pytest.raises(llmnet.LlmnetError, match=r"Did you mean “Mr\. Finch”"):
+        llmnet.extract(book, tmp_path / "new", method=never)
+
+
+@pytest.mark.parametrize("method", [as_graphs, lambda document: by_rule(document, dict(list(PEOPLE.items())[:3]))])
+def test_corrections_survive_an_extraction_that_misses_their_names(out, book, method):
+    hash_ = llmnet.load(out).text_hash
+    lines = [
+        "merge: [[Miss Avery, Mrs. Rudd, Zoë]]",
+        f"mentions: {{{BOOK.index('Providence')}: Zoë}}",
+        f"text: {hash_}",
+    ]
+    (out / "cast.yaml").write_text("\n".join(lines), encoding="utf-8")
+    with pytest.warns(llmnet.Notice, match="has no effect"):
+        result = llmnet.extract(book, out, method=method)
+    assert aliases(result) == {frozenset(["Miss Avery", "Zoë"]), frozenset(["Mr. Finch"])}
+    outcome = run("build", out)
+    assert outcome.exit_code == 0
+    first, second = outcome.stderr.splitlines()
+    assert first.startswith("cast.yaml, line 1: No character called “Mrs. Rudd” was found")
+    assert second.startswith("cast.yaml, line 2: ")
+    assert "Mrs. Rudd” was found" in (out / "review.md").read_text(encoding="utf-8")
+
+
+def test_a_file_saved_during_the_run_is_applied_and_a_mistake_in_it_loses_nothing(out, book):
+    def saving(line):
+        return lambda document: correct(out, line) or by_rule(document)
+
+    assert frozenset(["Providence"]) not in aliases(llmnet.extract(book, out, method=saving("drop: [Providence]")))
+    with pytest.warns(llmnet.Notice, match="were not applied"):
+        result = llmnet.extract(book, out, method=saving("drop: [oops"))
+    assert frozenset(["Providence"]) not in aliases(result)
+    assert (out / "cast.yaml").read_text(encoding="utf-8").endswith("drop: [oops\n")
+
+
+def lines_to_paste(page):
+    return re.findall("```yaml\n(.*)\n```", page)
+
+
+def test_a_doubt_comes_with_evidence_and_a_line_that_settles_it(out):
+    def page():
+        result = llmnet.load(out)
+        doubt = Doubt("apart", ("Miss Avery", "Mrs. Rudd"), "one appears as the other *ends*", 5)
+        return review(replace(result, cast=replace(result.cast, doubts=(doubt,))))
+
+    assert "Miss Avery and Mrs. Rudd were kept apart" in page()
+    assert r"One appears as the other \*ends\*." in page()
+    start = BOOK.index("Mrs. Rudd came")
+    assert f"> Chapter 3, {start}-{start + 31}: **Mrs. Rudd** came home to Thornby." in page()
+    correct(out, *lines_to_paste(page()))
+    assert frozenset(["Miss Avery", "Mrs. Rudd"]) in aliases(llmnet.load(out))
+    assert "kept apart" not in page()
+
+
+def test_each_of_the_llms_decisions_is_listed_and_can_be_overruled(out, book):
+    decisions = (
+        Decision("merge", ("Miss Avery", "Mrs. Rudd"), reason="She marries."),
+        Decision("drop", ("Providence",), reason="An abstraction."),
+        Decision("gender", ("Zoë",), "male"),
+    )
+    plain = llmnet.load(out)
+    decided = llmnet.extract(book, out, method=lambda document: replace(by_rule(document), decisions=decisions))
+    assert len(decided.characters) == len(plain.characters) - 2
+    page = (out / "review.md").read_text(encoding="utf-8").partition("## The LLM's decisions")[2]
+    assert "Its reason: She marries." in page
+    correct(out, *lines_to_paste(page))
+    overruled = llmnet.load(out)
+    assert {c.aliases: c.gender for c in overruled.cast.characters} == {
+        c.aliases: c.gender for c in plain.cast.characters
+    }
