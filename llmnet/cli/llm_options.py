@@ -29,13 +29,13 @@ OPTIONS = {
     ),
     "prompts": _option(Path, MODEL, "A folder of edited prompts, made by 'llmnet prompts copy'.", metavar="DIR"),
     "passage_words": _option(int, MODEL, "The longest passage, in words and punctuation marks. Default: 2500."),
-    "max_tokens": _option(int, MODEL, "The longest reply, reasoning included. Default: 16000, or 2000 for local/."),
+    "max_tokens": _option(int, MODEL, "The longest reply, reasoning included. Default: set by the passage."),
     "temperature": _option(float, MODEL, "Default: the model's own."),
     "reasoning_effort": _option(str, MODEL, "For reasoning models, such as low or high.", metavar="LEVEL"),
     "structured": _option(
         bool, MODEL, "Send the reply's schema. On unless your server rejects it.", "--structured/--no-structured"
     ),
-    "cache": _option(Path, REQUESTS, "Where replies are kept. Default: LLMNET_CACHE, or your cache folder.", metavar="DIR"),
+    "cache": _option(Path, REQUESTS, "Where replies are kept. Default: LLMNET_CACHE or the user's.", metavar="DIR"),
     "offline": _option(bool, REQUESTS, "Use cached replies alone. Needs no key.", "--offline"),
     "batch": _option(Path, REQUESTS, "Write the outstanding requests to a batch file; call nothing.", metavar="FILE"),
     "dry_run": _option(bool, LIMITS, "Estimate requests, tokens and price; call nothing.", "--dry-run"),
@@ -46,7 +46,7 @@ OPTIONS = {
     "concurrency": _option(int, LIMITS, "Requests in flight at once. Default: 8."),
     "requests_per_minute": _option(float, LIMITS, "Default: no limit."),
     "tokens_per_minute": _option(float, LIMITS, "Default: no limit."),
-    "retries": _option(int, LIMITS, "Further tries after a rate limit, a server error or a time-out. Default: 4."),
+    "retries": _option(int, LIMITS, "Further tries after a rate limit, a server error or a time-out. Default: 5."),
     "timeout": _option(float, LIMITS, "Seconds to wait for one reply. Default: 600."),
 }  # fmt: skip
 

@@ -1,0 +1,1 @@
+"""Extraction by LLM: one cached call path, and the prompts and readers of each method."""

@@ -22,22 +22,22 @@ class LLMSettings(BaseModel):
     api_key_env: str | None = None
     prompt: Prompt | None = None
     prompts: Path | None = None
-    passage_words: int | None = Field(None, ge=20)
-    max_tokens: int | None = Field(None, ge=1)
-    temperature: float | None = Field(None, ge=0)
+    passage_words: int | None = Field(default=None, ge=20)
+    max_tokens: int | None = Field(default=None, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
     reasoning_effort: str | None = None
     structured: bool = True
     cache: Path | None = None
     offline: bool = False
     batch: Path | None = None
     dry_run: bool = False
-    max_cost: float | None = Field(None, ge=0)
+    max_cost: float | None = Field(default=None, ge=0)
     price: tuple[float, float] | None = None
-    concurrency: int = Field(8, ge=1, le=256)
-    requests_per_minute: float | None = Field(None, gt=0)
-    tokens_per_minute: float | None = Field(None, gt=0)
-    retries: int = Field(4, ge=0)
-    timeout: float = Field(600, gt=0)
+    concurrency: int = Field(default=8, ge=1, le=256)
+    requests_per_minute: float | None = Field(default=None, gt=0)
+    tokens_per_minute: float | None = Field(default=None, gt=0)
+    retries: int = Field(default=5, ge=0)
+    timeout: float = Field(default=600, gt=0)
     ledger: Path | None = None
     """Set by `Session`: the folder through which threads and processes share one budget and one rate limit."""
 
@@ -72,6 +72,17 @@ class LLMSettings(BaseModel):
     def is_local(self) -> bool:
         """Whether the model runs in this process."""
         return self.model.startswith("local/")
+
+    @property
+    def workers(self) -> int:
+        """How many threads are of use. Only waiting on a server is worth doing in several."""
+        return 1 if self.is_local or self.offline or self.dry_run or self.batch else self.concurrency
+
+    @property
+    def sampling(self) -> dict[str, str | float | bool]:
+        """The options that shape a reply and are not at their defaults."""
+        shaping = {"max_tokens", "temperature", "reasoning_effort", "structured"}
+        return self.model_dump(include=shaping, exclude_defaults=True)
 
     @property
     def endpoint(self) -> str | None:

@@ -1,0 +1,114 @@
+"""`llmnet cache`."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from llmnet.cli.terminal import console, print_table, printable, warn
+from llmnet.errors import LlmnetError, UsageError
+from llmnet.llm.usage import Usage, counted, dollars
+
+app = typer.Typer(help="Show, export, import or clear the stored LLM replies.", invoke_without_command=True)
+
+Folder = Annotated[
+    Path | None, typer.Option("--cache", metavar="DIR", help="Default: LLMNET_CACHE, or the user's cache folder.")
+]
+
+
+@app.callback()
+def _default(context: typer.Context, folder: Folder = None) -> None:
+    context.obj = folder
+    if context.invoked_subcommand is None:
+        show(context)
+
+
+@app.command()
+def show(context: typer.Context, folder: Folder = None) -> None:
+    """Say where the cache is, and what it holds for each model."""
+    from llmnet.llm.cache import ReplyCache
+
+    totals: dict[str, Usage] = defaultdict(Usage)
+    with ReplyCache(folder or context.obj) as cache:
+        for _, reply in cache.replies():
+            if reply.status not in ("error", "overflow"):
+                totals[reply.model] += Usage(1, reply.input_tokens, reply.output_tokens, reply.cost)
+    console.print(printable(f"{cache.folder}: {_replies(sum(usage.requests for usage in totals.values()))}"))
+    if totals:
+        rows = ((m, u.requests, u.input_tokens, u.output_tokens, dollars(u.cost)) for m, u in sorted(totals.items()))
+        print_table(("Model", "Replies", "Input tokens", "Output tokens", "Cost"), rows)
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="The JSON lines file to write.")],
+    result: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Only what this output folder, or corpus folder, rests on.")
+    ] = None,
+    folder: Folder = None,
+) -> None:
+    """Write the replies to a file, with which others can reproduce a result with --offline and no key."""
+    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.exchange import export_cache, keys_behind
+
+    with ReplyCache(folder or context.obj) as cache:
+        count = export_cache(cache, file, keys_behind(result) if result else None)
+    console.print(printable(f"Wrote {_replies(count)} to {file}."))
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    files: Annotated[list[Path], typer.Argument(help="Exported caches, or the results of batch files.")],
+    folder: Folder = None,
+) -> None:
+    """Add the replies in an exported cache or a batch's results. No stored answer is replaced."""
+    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.exchange import import_file
+
+    with ReplyCache(folder or context.obj) as cache:
+        for file in files:
+            tally = import_file(cache, file)
+            console.print(printable(f"{file}: imported {_replies(tally.new)}; {tally.known:,} already there."))
+            if tally.failed:
+                warn(f"{counted(tally.failed, 'request')} failed, and will be asked again by the next run.")
+            if tally.unreadable:
+                warn(f"Skipped {counted(tally.unreadable, 'unreadable line')}; the first is {tally.first_fault}.")
+            if tally.differing:
+                warn(
+                    f"Kept your own answers to {counted(tally.differing, 'request')} that the file answers otherwise. "
+                    "To reproduce its result exactly, import it into a new folder with --cache DIR."
+                )
+
+
+@app.command()
+def clear(
+    context: typer.Context,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model's replies.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    folder: Folder = None,
+) -> None:
+    """Delete stored replies. They will have to be paid for again."""
+    from llmnet.llm.cache import ReplyCache
+
+    with ReplyCache(folder or context.obj) as cache:
+        count = sum(model in (None, reply.model) for _, reply in cache.replies())
+        if model and not count:
+            raise UsageError(f"The cache has no reply from {model}. `llmnet cache show` lists its models.")
+        if count and not yes and not _agreed(printable(f"Delete {_replies(count)} from {cache.folder}?")):
+            raise LlmnetError("Nothing was deleted. To clear the cache without being asked, add --yes.")
+        cache.clear(model)
+    console.print(f"Deleted {_replies(count)}.")
+
+
+def _agreed(question: str) -> bool:
+    try:
+        return typer.confirm(question)
+    except typer.Abort:
+        return False
+
+
+def _replies(count: int) -> str:
+    return f"{count:,} {'reply' if count == 1 else 'replies'}"

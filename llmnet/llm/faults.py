@@ -1,0 +1,130 @@
+"""What a failed request means: try again, shorten the passage, leave the passage out, or end the run."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+from llmnet.llm.request import is_overflow
+from llmnet.llm.settings import LLMSettings
+
+Kind = Literal["busy", "failed", "timed out", "unreachable", "overflow", "refused", "rejected", "fatal"]
+
+_LONGEST_WAIT = 600
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_KEY_LIKE = re.compile(r"\bsk-[\w*.-]{6,}|(?<=key=)[^\s&\"']+|(?<=Bearer )[\w.-]{8,}|(?<=://)[^/\s@]+(?=@)")
+_PREAMBLE = re.compile(r"^(?:(?:litellm\.)?\w*(?:Error|Exception)(?::| -)? )+")
+_EMPTY_ACCOUNT = re.compile(r"insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit", re.I)
+_BAD_KEY = re.compile(r"missing credentials|missing \w+ api key|api key (not valid|expired)|api_key_invalid", re.I)
+_NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model \S+ (does not exist|not found)|pinned to", re.I)
+_FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|usage polic", re.I)
+_SCHEMA = re.compile(r"response_format|json_schema|structured output|tool_choice", re.I)
+_OPTION = re.compile(r"temperature|reasoning[_. ]effort|max_(completion_|output_)?tokens", re.I)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A failed request, told without any key. `wait` is the server's `Retry-After`, in seconds."""
+
+    kind: Kind
+    message: str
+    wait: float | None = None
+
+
+def classify(error: Exception, llm: LLMSettings, provider: str) -> Fault:
+    """The fault behind an exception from litellm."""
+    status = getattr(error, "status_code", None)
+    causes = {type(cause).__name__ for cause in _chain(error)}
+    whole = " ".join(f"{cause} {getattr(cause, 'body', None) or ''}" for cause in _chain(error))
+    said = _explanation(error, llm)
+    server = llm.api_base or provider.removesuffix("_chat")
+
+    def fatal(cause: str, remedy: str) -> Fault:
+        return Fault("fatal", f"{cause} ({said}). {remedy}")
+
+    if causes & {"ConnectError", "ConnectTimeout", "ProxyError"}:
+        remedy = "Start the server, or check the address and your connection, then run again."
+        return Fault("unreachable", f"Cannot connect to {server} ({said}). {remedy}")
+    if status == 402 or _EMPTY_ACCOUNT.search(whole):
+        return fatal(f"Your account at {server} has no credit or quota left", "Add credit, then run again.")
+    if status == 401 or _BAD_KEY.search(whole):
+        return fatal(f"The API key for {server} is missing or wrong", _key_remedy(llm, provider))
+    if status == 404 or _NO_MODEL.search(whole):
+        remedy = {"ollama_chat": "Fetch it with `ollama pull`."}.get(provider, "Check the name after --model.")
+        address = " Most addresses for --api-base end in /v1." if llm.api_base and provider == "openai" else ""
+        return fatal(f"The model {llm.model} is unknown to {server}", remedy + address)
+    if status == 429 and not re.search("request too large", whole, re.I):
+        return _transient("busy", error, f"rate limit: {said}")
+    if "ContextWindowExceededError" in causes or is_overflow(status, whole):
+        return Fault("overflow", said)
+    if "ContentPolicyViolationError" in causes or is_filtered(whole):
+        return Fault("refused", said)
+    if status == 403:
+        return fatal(f"{server} denies access to {llm.model}", f"Check your rights. {_key_remedy(llm, provider)}")
+    if status == 408:
+        return Fault("timed out", f"timed out after {llm.timeout:g} s; --timeout allows longer")
+    if status in (400, 422, 501) and llm.structured and _SCHEMA.search(whole):
+        return fatal(f"{server} rejects the reply's schema", "Run again with --no-structured.")
+    if "UnsupportedParamsError" in causes or (status in (400, 422) and _OPTION.search(whole)):
+        return fatal(f"{llm.model} rejects an option", "Change --temperature, --reasoning-effort or --max-tokens.")
+    if status in range(400, 500) and status != 409:
+        return Fault("rejected", f"status {status}: {said}")
+    return _transient("failed", error, f"server error{f' {status}' if status else ''}: {said}")
+
+
+def is_filtered(message: str) -> bool:
+    """Whether an error says that a content filter turned the prompt away."""
+    return bool(_FILTERED.search(message))
+
+
+def _transient(kind: Kind, error: Exception, message: str) -> Fault:
+    wait = retry_after(getattr(error, "litellm_response_headers", None) or {})
+    if wait and wait > _LONGEST_WAIT:
+        return Fault("fatal", f"The server asks for a pause of {wait / 60:.0f} minutes ({message}). Run again then.")
+    return Fault(kind, message, wait)
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """The seconds that a `Retry-After` header asks for, as a number or as a date."""
+    value = headers.get("retry-after", "")
+    with suppress(ValueError):
+        return max(0.0, float(value))
+    with suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(value).timestamp() - time.time())
+    return None
+
+
+def _key_remedy(llm: LLMSettings, provider: str) -> str:
+    if llm.api_base and not llm.api_key_env:
+        return "Put this server's key in an environment variable, and name that with --api-key-env."
+    return f"Set {llm.api_key_env or provider.upper() + '_API_KEY'} to a valid key."
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _explanation(error: Exception, llm: LLMSettings) -> str:
+    """The server's own words, cut short. Servers and libraries quote keys, so anything like one is taken out."""
+    text = str(error).partition("Traceback (most")[0]
+    secrets = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 8)
+    given = os.environ.get(llm.api_key_env or "", "").strip()
+    for secret in sorted(filter(None, (*secrets, given)), key=len, reverse=True):
+        text = text.replace(secret, "[key]")
+    quoted = re.search(r'"message":\s*"((?:[^"\\]|\\.)+)"', text)
+    text = _KEY_LIKE.sub("[key]", quoted[1] if quoted else _PREAMBLE.sub("", text))
+    return brief(text.partition(" Handle with `litellm")[0])
+
+
+def brief(text: str) -> str:
+    """Text from a server or a model, on one line and short enough for a message."""
+    line = " ".join(text.split()).rstrip(".")
+    return line if len(line) <= 200 else line[:200] + "…"

@@ -1,0 +1,99 @@
+"""LLM-Coref's `inline` prompt: the reply repeats the passage with each mention wrapped in its character's number."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pydantic import BaseModel
+
+from llmnet.annotations import Gender, Span
+from llmnet.llm.align import Words, align
+from llmnet.llm.chains import Chains, Found, read_chains
+from llmnet.llm.passages import Passage
+from llmnet.llm.prompts import Template
+from llmnet.llm.request import Request
+
+_SIGN = re.compile(r"(\[|\]\d{0,6})")
+_LEAST_COPIED = 0.7
+_LONGEST_OMISSION = 80
+_MOST_DRIFT = 2
+
+
+class InlineCharacter(BaseModel):
+    id: int
+    names: list[str]
+    gender: Gender
+
+
+class InlineReply(BaseModel):
+    characters: list[InlineCharacter]
+    text: str
+    pronouns: list[str]
+
+
+@dataclass(frozen=True)
+class InlineTask:
+    """A passage to be repeated."""
+
+    passage: Passage
+    template: Template
+
+    @property
+    def span(self) -> Span:
+        return self.passage.span
+
+    def request(self) -> Request:
+        text = self.passage.text
+        bounds = {"characters": 3 + len(text) // 150, "names": 6, "text": 2 * len(text), "pronouns": 30}
+        return Request(self.template.fill(passage=text), InlineReply, 80 + round(len(text.encode()) / 3), bounds)
+
+    def read(self, reply: InlineReply) -> Chains:
+        plain, wrapped = unwrap(reply.text)
+        source, copy = Words.of(self.passage.text), Words.of(plain)
+        aligned = align(source.forms, copy.forms)
+        _check_whole(source, aligned)
+        starts, ends = [span[0] for span in copy.spans], [span[1] for span in copy.spans]
+        listed = {character.id for character in reply.characters}
+        spans: dict[int, list[Span]] = defaultdict(list)
+        misfits = 0
+        for (start, end), number in wrapped:
+            first, last = bisect_right(ends, start), bisect_left(starts, end) - 1
+            found = number in listed and first <= last and first in aligned and last in aligned
+            if found and abs(aligned[last] - aligned[first] - (last - first)) <= _MOST_DRIFT:
+                spans[number].append((source.spans[aligned[first]][0], source.spans[aligned[last]][1]))
+            else:
+                misfits += 1
+        characters = [Found(one.names, one.gender, spans.pop(one.id, [])) for one in reply.characters]
+        return read_chains(self.passage, characters, misfits, {word.casefold() for word in reply.pronouns})
+
+    def shorter(self) -> list["InlineTask"]:
+        return [InlineTask(half, self.template) for half in self.passage.halves()]
+
+
+def unwrap(text: str) -> tuple[str, list[tuple[Span, int]]]:
+    """A text without its brackets, and each wrapped span of it with its number. A stray bracket is ignored.
+
+    >>> unwrap("[[her]1 father]0 came")
+    ('her father came', [((0, 3), 1), ((0, 10), 0)])
+    """
+    pieces, opened, wrapped, length = [], [], [], 0
+    for piece in _SIGN.split(text):
+        if piece == "[":
+            opened.append(length)
+        elif not piece.startswith("]"):
+            pieces.append(piece)
+            length += len(piece)
+        elif opened:
+            start = opened.pop()
+            wrapped += [((start, length), int(piece[1:]))] if piece[1:] else []
+    return "".join(pieces), wrapped
+
+
+def _check_whole(source: Words, aligned: dict[int, int]) -> None:
+    """A part that the model left out must not read as a part without characters."""
+    copied = [-1, *aligned.values(), len(source.forms)]
+    omitted = max(after - before - 1 for before, after in pairwise(copied))
+    if omitted > _LONGEST_OMISSION or len(aligned) < _LEAST_COPIED * len(source.forms):
+        raise ValueError("text must repeat the whole passage word for word, with nothing left out")

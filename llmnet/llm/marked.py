@@ -1,0 +1,89 @@
+"""LLM-Coref's `marked` prompt: candidate mentions are numbered, and the reply groups the numbers."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from pydantic import BaseModel
+
+from llmnet.annotations import Gender, Mention, Span
+from llmnet.llm.cache import Marks
+from llmnet.llm.chains import Chains, Found, read_chains
+from llmnet.llm.client import Client
+from llmnet.llm.passages import Passage, bracketed, nested
+from llmnet.llm.prompts import Template
+from llmnet.llm.request import Request, digest
+
+
+class MarkedCharacter(BaseModel):
+    names: list[str]
+    gender: Gender
+    mentions: list[int]
+
+
+class MarkedReply(BaseModel):
+    characters: list[MarkedCharacter]
+
+
+@dataclass(frozen=True)
+class MarkedTask:
+    """A passage with its marks, which are numbered in order."""
+
+    passage: Passage
+    marks: Marks
+    template: Template
+
+    @property
+    def span(self) -> Span:
+        return self.passage.span
+
+    def request(self) -> Request:
+        text = bracketed(self.passage.text, [(mark, number) for number, mark in enumerate(self.marks)])
+        marks = len(self.marks)
+        bounds = {"characters": 3 + marks // 4, "names": 6, "mentions": marks}
+        return Request(self.template.fill(passage=text), MarkedReply, 40 + round(3.2 * marks), bounds)
+
+    def read(self, reply: MarkedReply) -> Chains:
+        known = range(len(self.marks))
+        found = [
+            Found(one.names, one.gender, [self.marks[number] for number in one.mentions if number in known])
+            for one in reply.characters
+        ]
+        misfits = sum(number not in known for one in reply.characters for number in one.mentions)
+        return read_chains(self.passage, found, misfits)
+
+    def shorter(self) -> list["MarkedTask"]:
+        spans = [self.passage.in_book(mark) for mark in self.marks]
+        return [MarkedTask(half, marks_in(half, spans), self.template) for half in self.passage.halves()]
+
+
+def marks_in(passage: Passage, spans: Sequence[Span]) -> Marks:
+    """The marks for those spans of the book, sorted by their starts, that lie in a passage or its context."""
+    start, end = int(passage.document.starts[passage.context]), passage.span[1]
+    near = spans[bisect_left(spans, start, key=_start) : bisect_left(spans, end, key=_start)]
+    return tuple(nested(filter(None, map(passage.in_text, near))))
+
+
+def _start(span: Span) -> int:
+    return span[0]
+
+
+def marked_tasks(
+    client: Client, passages: Sequence[Passage], template: Template, candidates: Callable[[], Sequence[Mention]]
+) -> list[MarkedTask]:
+    """A task for each passage. Marks are cached by its text, so other weights do not make anyone pay again.
+
+    `candidates` runs the bundled model over the book, and is called only if some passage has no marks yet.
+    """
+    spans = cache(lambda: sorted((mention.start, mention.end) for mention in candidates()))
+    tasks = []
+    for passage in passages:
+        key = digest("marks", passage.text)
+        if not client.cache.marks(key):
+            client.cache.put_marks(key, marks_in(passage, spans()))
+        client.keys.add(key)
+        versions = [MarkedTask(passage, marks, template) for marks in client.cache.marks(key)]
+        answered = (task for task in versions if len(versions) > 1 and client.has_reply(task.request()))
+        tasks.append(next(answered, versions[0]))
+    return tasks

@@ -1,0 +1,154 @@
+"""Sending one request through litellm. Every retry happens here, and every key stays here."""
+
+import os
+import random
+from typing import Any
+
+from tenacity import RetryCallState, Retrying, retry_if_result
+
+from llmnet.errors import UsageError
+from llmnet.llm.errors import ModelError
+from llmnet.llm.faults import Fault, classify
+from llmnet.llm.ledger import Ledger
+from llmnet.llm.models import Model, count_tokens, load_litellm, look_up
+from llmnet.llm.request import Messages, Reply, Request, Status, read_completion, response_format
+from llmnet.llm.settings import LLMSettings
+
+FIRST_WAIT = {"busy": 2.0, "failed": 0.5, "timed out": 0.5, "unreachable": 0.5}
+"""Seconds before the first retry of each kind of fault that may pass. Each later wait is twice as long."""
+
+_UNREACHABLE_RETRIES = 2
+_TOKENISER_MARGIN = 1.6
+_SMALLEST_OLLAMA_CONTEXT = 16_384
+_NO_KEY = "none"
+
+
+class Provider:
+    """The model that the settings name, within the limits of the run."""
+
+    def __init__(self, llm: LLMSettings, ledger: Ledger) -> None:
+        self._llm, self._ledger = llm, ledger
+        self.model: Model = look_up(llm)
+
+    def most_cost(self, request: Request, input_tokens: int) -> float | None:
+        """What a request costs if its reply runs to the limit."""
+        return self.model.cost(input_tokens * _TOKENISER_MARGIN, self.model.max_tokens(request, self._llm))
+
+    def body(self, request: Request, messages: Messages) -> dict[str, Any]:
+        """The request in OpenAI's form."""
+        options = {
+            "model": self.model.name,
+            "messages": messages,
+            "response_format": response_format(request.schema) if self._llm.structured else None,
+            "max_tokens": self.model.max_tokens(request, self._llm),
+            "temperature": self._llm.temperature,
+            "reasoning_effort": self._llm.reasoning_effort,
+        }
+        return {name: value for name, value in options.items() if value is not None}
+
+    def send(self, request: Request, messages: Messages) -> Reply:
+        """A reply, which may record a failure of this one request. Raises `ModelError` if no other can succeed."""
+        llm = self._llm
+        if llm.max_cost is not None and self.model.price is None:
+            raise UsageError(
+                f"--max-cost needs the price of {llm.model}, which is unknown. Give it with --price IN OUT."
+            )
+        outcome: Reply | Fault = Retrying(
+            retry=retry_if_result(lambda result: isinstance(result, Fault) and result.kind in FIRST_WAIT),
+            stop=self._give_up,
+            wait=_back_off,
+            sleep=self._ledger.sleep,
+            retry_error_callback=_result,
+        )(self._attempt, request, messages)
+        if isinstance(outcome, Reply):
+            self._ledger.keeps_failing(False)
+            return outcome
+        statuses: dict[str, Status] = {"overflow": "overflow", "refused": "refused"}
+        status = statuses.get(outcome.kind, "error")
+        if outcome.kind in ("fatal", "unreachable"):
+            message = outcome.message
+        elif self._ledger.keeps_failing(status == "error"):
+            message = f"Every request to {llm.model} fails ({outcome.message}). Check the server, then run again."
+        else:
+            return Reply(model=llm.model, status=status, content=outcome.message)
+        self._ledger.stop(message)
+        raise ModelError(message)
+
+    def _give_up(self, state: RetryCallState) -> bool:
+        stopped = _result(state).kind == "unreachable"
+        return state.attempt_number > min(self._llm.retries, _UNREACHABLE_RETRIES if stopped else self._llm.retries)
+
+    def _attempt(self, request: Request, messages: Messages) -> Reply | Fault:
+        tokens = count_tokens(messages)
+        if self._llm.is_local:
+            from llmnet.llm import local
+
+            local.register(self.model.name)
+        with self._ledger.admit(tokens + request.reply_tokens, self.most_cost(request, tokens) or 0) as ticket:
+            outcome = self._call(request, messages, tokens)
+            if isinstance(outcome, Reply):
+                ticket.cost = outcome.cost
+            elif outcome.kind == "timed out":
+                ticket.cost = None
+            elif outcome.kind == "fatal":
+                self._ledger.stop(outcome.message)
+            elif outcome.kind == "busy" and outcome.wait:
+                self._ledger.pause(outcome.wait)
+        return outcome
+
+    def _call(self, request: Request, messages: Messages, tokens: int) -> Reply | Fault:
+        """Returns a fault rather than raising it: litellm's exceptions, and the frames they hold, contain the key."""
+        import httpx
+
+        llm, model = self._llm, self.model
+        body = self.body(request, messages)
+        options = body | self._route_options(request, tokens + body["max_tokens"]) | self._key()
+        timeout = httpx.Timeout(llm.timeout, connect=min(llm.timeout, 5))
+        try:
+            response = load_litellm().completion(**options, num_retries=0, timeout=timeout)
+            reply = read_completion(llm.model, response.model_dump(warnings=False), None)
+        except Exception as error:
+            fault = classify(error, llm, model.provider)
+            if llm.is_local and fault.kind != "overflow":
+                return Fault("fatal", f"{llm.model} failed ({fault.message}). Try a smaller --passage-words or model.")
+            return fault
+        if not reply.input_tokens or model.price is None:
+            return reply
+        billed = None if llm.price else response._hidden_params.get("response_cost")
+        return reply.model_copy(update={"cost": billed or model.cost(reply.input_tokens, reply.output_tokens)})
+
+    def _route_options(self, request: Request, tokens: int) -> dict[str, Any]:
+        provider, address = self.model.provider, self._llm.api_base
+        options: dict[str, Any] = {"model": f"{provider}/{self.model.name}"}
+        if address:
+            options["api_base"] = address.removesuffix("/v1") if provider in ("ollama_chat", "anthropic") else address
+        if provider == "ollama_chat":
+            # Ollama would cut a long prompt silently. It reloads the model for each new size, so sizes are few.
+            options["num_ctx"] = max(_SMALLEST_OLLAMA_CONTEXT, 1 << int(tokens * 1.2).bit_length())
+            options["extra_body"] = {"truncate": False, "shift": False}
+        if provider == "local":
+            options["bounds"] = dict(request.bounds)
+        if self._llm.reasoning_effort and provider in ("openai", "hosted_vllm"):
+            options["allowed_openai_params"] = ["reasoning_effort"]
+        return options
+
+    def _key(self) -> dict[str, str]:
+        """Without a key of its own, litellm would hand a custom endpoint the provider's key from the environment."""
+        if name := self._llm.api_key_env:
+            key = os.environ.get(name, "").strip()
+            if not (key and key.isascii() and key.isprintable()):
+                raise ModelError("The variable named by --api-key-env holds no key. Give its name, not the key itself.")
+            return {"api_key": key}
+        return {"api_key": _NO_KEY} if self._llm.api_base else {}
+
+
+def _result(state: RetryCallState) -> Fault:
+    assert state.outcome is not None
+    return state.outcome.result()
+
+
+def _back_off(state: RetryCallState) -> float:
+    fault = _result(state)
+    if fault.wait is not None:
+        return fault.wait
+    return min(60.0, FIRST_WAIT[fault.kind] * 2 ** min(state.attempt_number - 1, 16)) * random.uniform(1, 1.25)

@@ -1,0 +1,196 @@
+"""A scripted chat server on loopback. It tests the plumbing: what it answers is never an LLM's result."""
+
+import json
+import re
+import socket
+import threading
+import time
+from collections import defaultdict
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+MODEL = "openai/scripted"
+PRONOUNS = {"she": "female", "her": "female", "he": "male", "him": "male", "his": "male"}
+
+
+@dataclass
+class Call:
+    """One request as the server saw it."""
+
+    body: dict
+    path: str = "/v1/chat/completions"
+    headers: dict = field(default_factory=dict)
+    started: float = 0.0
+    ended: float = 0.0
+
+    @property
+    def prompt(self):
+        return self.body["messages"][0]["content"]
+
+    @property
+    def passage(self):
+        return self.part("passage")
+
+    def part(self, tag):
+        found = re.search(rf"^<{tag}>\n(.*?)\n</{tag}>$", self.prompt, re.S | re.M)
+        return found[1] if found else ""
+
+    @property
+    def kind(self):
+        """The prompt's name, by a field of the reply that it asks for."""
+        fields = {"hybrid": '"changes"', "spatial": '"pairs"', "e2e": '"edges"', "inline": '"text"', "marked": ""}
+        return next(kind for kind, word in fields.items() if word in self.prompt)
+
+
+@dataclass
+class Http:
+    """A whole response. An answer may also be a `dict` or a `str`: the content of a normal reply."""
+
+    status: int
+    body: dict | str
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish="stop", usage=(100, 20), **message):
+    content = json.dumps(content, ensure_ascii=False) if isinstance(content, dict) else content
+    choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": content, **message}}
+    body = {"id": "1", "object": "chat.completion", "created": 0, "model": "scripted", "choices": [choice]}
+    if usage:
+        body["usage"] = {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
+    return Http(200, body)
+
+
+def error(status, message="It went wrong.", code=None, **headers):
+    body = {"error": {"message": message, "type": code, "code": code}}
+    return Http(status, body, {name.replace("_", "-"): value for name, value in headers.items()})
+
+
+def unmarked(passage):
+    """A marked passage's plain text, and each mark's span in it by label."""
+    plain, opened, spans = "", [], {}
+    for piece in re.split(r"(\[|\][PL]?\d+)", passage):
+        if piece == "[":
+            opened.append(len(plain))
+        elif piece.startswith("]"):
+            spans[piece[1:]] = (opened.pop(), len(plain))
+        else:
+            plain += piece
+    return plain, spans
+
+
+def by_titles(call):
+    """A valid answer to any prompt, in which every "Mr. X", "Mrs. X" and "Miss X" is a character."""
+    plain, marks = unmarked(call.passage)
+    name = re.compile(r"\b(?:Mr\.|Mrs\.|Miss) [A-Z][a-z]+")
+    names = list(dict.fromkeys(name.findall(plain)))
+    people = [{"names": [n], "gender": "male" if n.startswith("Mr.") else "female"} for n in names]
+    numbered = [{"id": number, **person} for number, person in enumerate(people)]
+    if call.kind == "hybrid":
+        return {"changes": []}
+    if call.kind == "spatial":
+        labels = {"validity": "VALID", "relation": "IN", "span": "PUNCTUAL", "tense": "ONGOING"}
+        return {"pairs": [{"id": number, **labels} for number in range(len(call.part("pairs").splitlines()))]}
+    if call.kind == "e2e":
+        edges = [{"source": n - 1, "target": n, "weight": 2} for n in range(1, len(names))]
+        return {"characters": [{**person, "narrator": False} for person in numbered], "edges": edges}
+    if call.kind == "inline":
+        text = name.sub(lambda found: f"[{found[0]}]{names.index(found[0])}", plain)
+        return {"characters": numbered, "text": text, "pronouns": []}
+    numbers, latest = defaultdict(list), {}
+    for label, (start, end) in sorted(marks.items(), key=lambda mark: mark[1]):
+        words = plain[start:end]
+        if words in names:
+            latest[people[names.index(words)]["gender"]] = words
+        numbers[words if words in names else latest.get(PRONOUNS.get(words.lower()))].append(int(label))
+    return {"characters": [{**person, "mentions": numbers[person["names"][0]]} for person in people]}
+
+
+def respond(answer, call):
+    reply = answer(call)
+    return reply if isinstance(reply, Http) else completion(reply)
+
+
+def batch_results(requests_file, answer=by_titles):
+    """The lines of the results file that a batch API would return."""
+    for line in requests_file.read_text(encoding="utf-8").splitlines():
+        request = json.loads(line)
+        reply = respond(answer, Call(request["body"]))
+        response = {"status_code": reply.status, "body": reply.body}
+        yield json.dumps({"custom_id": request["custom_id"], "response": response, "error": None}) + "\n"
+
+
+class Server(ThreadingHTTPServer):
+    """`with Server(answer) as server:` listens at `server.url`, and keeps every request in `server.calls`."""
+
+    request_queue_size = 128
+
+    def __init__(self, answer=by_titles, delay=0.0):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.answer, self.delay, self.calls = answer, delay, []
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.options = ["--model", MODEL, "--api-base", self.url]
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *failure):
+        self.shutdown()
+        self.server_close()
+
+    @property
+    def most_at_once(self):
+        return max(sum(other.started <= call.started < other.ended for other in self.calls) for call in self.calls)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        call = Call(body, self.path, {name.lower(): value for name, value in self.headers.items()}, time.time())
+        self.server.calls.append(call)
+        reply = respond(self.server.answer, call)
+        time.sleep(max(0, call.started + self.server.delay - time.time()))
+        call.ended = time.time()
+        page = isinstance(reply.body, str)
+        data = (reply.body if page else json.dumps(reply.body)).encode()
+        headers = {"Content-Type": "text/html" if page else "application/json", "Content-Length": len(data)}
+        with suppress(OSError):
+            self.send_response(reply.status)
+            for name, value in (headers | reply.headers).items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(data)
+
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def only_own_servers():
+    """Stop any connection to a port that this process did not bind, and any name look-up. Yields what was stopped."""
+    own, stopped = set(), []
+    bind, connect, look_up = socket.socket.bind, socket.socket.connect, socket.getaddrinfo
+
+    def check(allowed, address):
+        if not allowed:
+            stopped.append(address)
+            raise OSError(f"A test may not reach {address}")
+
+    def binding(self, address):
+        bind(self, address)
+        own.add(self.getsockname())
+
+    def connecting(self, address):
+        check(address in own, address)
+        connect(self, address)
+
+    def looking_up(host, *more, **options):
+        check(host == "127.0.0.1", host)
+        return look_up(host, *more, **options)
+
+    socket.socket.bind, socket.socket.connect, socket.getaddrinfo = binding, connecting, looking_up
+    try:
+        yield stopped
+    finally:
+        socket.socket.bind, socket.socket.connect, socket.getaddrinfo = bind, connect, look_up
