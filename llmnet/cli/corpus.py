@@ -38,7 +38,7 @@ def _run(work: Callable[..., Corpus], out: Path, *, with_usage: bool) -> None:
     tally = ", ".join(f"{count:,} {state}" for state, count in states.most_common())
     console.print(printable(f"{counted(len(corpus.books), 'book')}: {tally}. Open {out / PAGE}"))
     if with_usage:
-        console.print(str(corpus.usage))
+        console.print(f"{'For the books with a result: ' if corpus.outstanding else ''}{corpus.usage}")
     for notice in corpus.notices:
         warn(notice)
     if not corpus.complete:

@@ -57,7 +57,9 @@ def _parse(words: list[_Word], span: Span, vocabulary: Container[str]) -> Phrase
     while len(words) > 1 and _is_lead_in(words[0], words[1]):
         words = words[1:]
     core, rest = _cut(words)
-    if not core:
+    while core and not (core[-1].text[0].isalnum() or core[-1].is_genitive):
+        core = core[:-1]
+    if all(word.lower in _OPENERS - WORDS["pointers"] or not word.text[0].isalnum() for word in core):
         return Phrase("pointer", span)
     phrase = _parse_core(core, vocabulary)
     if len(rest) < 2 or rest[0].lower not in ("of", "at", "in"):
@@ -142,7 +144,9 @@ def _parse_core(core: list[_Word], vocabulary: Container[str]) -> Phrase:
             words = _parts(core[core.index(name[0]) :])
             return Phrase("name", (start, last.end), words, _name_class(words))
         if not _is_adjective(name[-1]):
-            return Phrase("definite", shown, _parts(_noun(body)), group, anchor=_parts(name))
+            return Phrase(
+                "definite", shown, _parts(_noun(core[core.index(name[-1]) + 1 :])), group, anchor=_parts(name)
+            )
 
     if (not group and last.lower in WORDS["pointers"]) or (core == [last] and last.lower in WORDS["pointers"]):
         return Phrase("pointer", shown, (last.lower,))

@@ -1,0 +1,146 @@
+"""Finding, naming and combining books. The extractor is a rule, so these tests need no model and no worker."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support_core import by_rule, contents, refusal, run, table
+from support_corpus import statuses, write_books
+
+import llmnet
+from llmnet.corpus import resources
+from llmnet.corpus.manifest import claimed
+from llmnet.corpus.shelf import name_books
+
+pytestmark = pytest.mark.filterwarnings("ignore::llmnet.Notice")
+
+
+@pytest.fixture
+def shelf(tmp_path):
+    return write_books(tmp_path / "shelf", "a/tale.txt", "b/tale.txt", "other.txt")
+
+
+def extract(shelf, out, **options):
+    return llmnet.extract_corpus(shelf, out, method=by_rule, **options)
+
+
+def test_tables_hold_every_books_rows_with_its_metadata(shelf, tmp_path):
+    sheet = shelf / "list.csv"
+    sheet.write_text("file;gender;year\na/tale.txt;<b>F</b>;-44\nother;=1+1;1900\nlost.txt;M;1\n", encoding="utf-8")
+    out = tmp_path / "out"
+    corpus = extract(shelf, out, metadata=sheet, group_by="Gender")
+    for name in ("characters", "edges", "places", "placements", "itineraries"):
+        own = table(out / "books" / "a-tale" / f"{name}.csv")
+        combined = [row for row in table(out / f"{name}.csv") if row["book"] == "a-tale"]
+        assert own and combined == [{"book": "a-tale", **row, "book_gender": "<b>F</b>", "year": "-44"} for row in own]
+    assert [row["book_gender"] for row in table(out / "books.csv")] == ["<b>F</b>", "", "'=1+1"]
+    assert {row["group"] for row in table(out / "analyses.csv")} == {"(all books)", "<b>F</b>", "'=1+1", "(blank)"}
+    assert corpus.notes == (
+        "Line 4 of list.csv (lost.txt) matches no book.",
+        "No row of the metadata matches 1 book: b/tale.txt.",
+    )
+    page = (out / "corpus.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;F" in page and "<b>F" not in page and "lost.txt" in page
+    assert 'href="books/a-tale/report.html"' in page
+
+
+def test_the_same_files_on_every_run(shelf, tmp_path):
+    extract(shelf, tmp_path / "one")
+    extract(shelf, tmp_path / "other")
+    assert contents(tmp_path / "one") == contents(tmp_path / "other")
+
+
+def test_output_inside_the_input_is_not_read_as_books(shelf):
+    llmnet.extract(shelf / "other.txt", shelf / "single", method=by_rule)
+    write_books(shelf, ".hidden/x.txt", "._other.txt", "README.md", "cover.jpg")
+    for _ in range(2):
+        corpus = extract(shelf, shelf / "out")
+        assert [book.name for book in corpus.books] == ["a-tale", "b-tale", "other"]
+    assert "README.md, cover.jpg" in corpus.notes[0]
+
+
+def test_a_book_keeps_its_folder_and_corrections_as_the_shelf_changes(shelf, tmp_path):
+    out = tmp_path / "out"
+    extract(shelf, out)
+    (out / "books" / "other" / "cast.yaml").write_text("rename: {Mr. Finch: Abel Finch}", encoding="utf-8")
+    (shelf / "other.txt").rename(shelf / "b" / "other.txt")
+    (shelf / "a" / "tale.txt").unlink()
+    write_books(shelf, "Other.md")
+    extract(shelf, out)
+    assert list(statuses(out)) == ["Other-md", "other", "b-tale"]
+    assert {row["book"] for row in table(out / "characters.csv") if row["name"] == "Abel Finch"} == {"other"}
+    assert (out / "books" / "a-tale" / "cast.yaml").exists()
+
+
+PATHS = st.lists(st.sampled_from(["a", "A", "a-a", "a-2", "a?", "a_"]), min_size=1, max_size=3).map("/".join)
+SHELVES = st.lists(st.builds(str.__add__, PATHS, st.sampled_from([".txt", ".md"])), unique=True, max_size=8)
+
+
+@given(SHELVES, SHELVES)
+def test_names_never_collide_or_change(before, after):
+    first = name_books(before, {})
+    second = name_books(after, first)
+    assert set(after) <= set(second)
+    assert len({name.casefold() for name in second.values()}) == len(second)
+    assert all(second[file] == first[file] for file in set(before) & set(after))
+
+
+def test_a_bad_book_or_a_bug_stops_no_other(shelf, tmp_path):
+    def fragile(document):
+        if "fragile" in document.text:
+            raise KeyError("sk-secret")
+        return by_rule(document)
+
+    (shelf / "scan.pdf").write_bytes(b"%PDF-1.4\n")
+    (shelf / "fragile.txt").write_text("It was a fragile thing.", encoding="utf-8")
+    with pytest.warns(llmnet.Notice, match="2 of 5 books"):
+        corpus = llmnet.extract_corpus(shelf, tmp_path / "out", method=fragile)
+    problems = {book.name: book.problem for book in corpus.books if book.status == "failed"}
+    assert "PDF" in problems["scan"] and "KeyError" in problems["fragile"] and "secret" not in problems["fragile"]
+    assert {row["book"] for row in table(tmp_path / "out" / "characters.csv")} == {"a-tale", "b-tale", "other"}
+
+
+def test_mistakes_are_refused_before_any_work(shelf, tmp_path):
+    out, sheet = tmp_path / "out", tmp_path / "sheet.csv"
+    sheet.write_text("file,year\nother.txt,1900\n", encoding="utf-8")
+    (tmp_path / "empty").mkdir()
+    assert "holds no book" in refusal("extract", tmp_path / "empty", "-o", out)
+    assert "--metadata" in refusal("extract", shelf, "-o", out, "--group-by", "year", status=2)
+    assert "one of: year" in refusal("extract", shelf, "-o", out, "--metadata", sheet, "--group-by", "yr", status=2)
+    assert "books themselves" in refusal("extract", shelf, "-o", shelf, status=2)
+    assert not out.exists()
+    write_books(out, "thesis.txt")
+    assert "thesis.txt" in refusal("extract", shelf, "-o", out)
+    assert list(contents(out)) == ["thesis.txt"]
+
+
+def test_a_second_run_and_a_newer_format_are_refused(shelf, tmp_path):
+    out = tmp_path / "out"
+    extract(shelf, out)
+    with claimed(out):
+        assert "Another run" in refusal("extract", shelf, "-o", out)
+    (out / "corpus.json").write_text(json.dumps({"format": 2}), encoding="utf-8")
+    assert "Upgrade" in refusal("build", out)
+
+
+def test_build_applies_corrections_and_remembers_the_metadata(shelf, tmp_path):
+    out, sheet = tmp_path / "out", tmp_path / "sheet.csv"
+    sheet.write_text("file,year\nother.txt,1900\n", encoding="utf-8")
+    extract(shelf, out, metadata=sheet, window=20)
+    (out / "books" / "other" / "cast.yaml").write_text("drop: [Mr. Finch]", encoding="utf-8")
+    outcome = run("build", out, "--group-by", "year")
+    assert "2 already done, 1 rebuilt" in outcome.stdout
+    assert {row["book"] for row in table(out / "characters.csv") if row["name"] == "Mr. Finch"} == {"a-tale", "b-tale"}
+    assert "1900" in {row["group"] for row in table(out / "analyses.csv")}
+    assert llmnet.load(out / "books" / "other").options.window == 20
+
+
+@pytest.mark.parametrize(
+    ("books", "jobs", "threads", "expected"),
+    [(100, None, None, (8, 1)), (2, None, None, (2, 4)), (100, 3, None, (3, 2)), (100, None, 4, (2, 4))],
+)
+def test_workers_and_threads_fill_the_cores_and_no_more(monkeypatch, books, jobs, threads, expected):
+    monkeypatch.setattr(resources, "usable_cores", lambda: 8)
+    monkeypatch.setattr(resources, "_workers_in_memory", lambda: 64)
+    assert resources.share_cores(books, jobs, threads) == expected
