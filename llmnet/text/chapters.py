@@ -124,17 +124,20 @@ def _by_markup(page: Page, marked: Mapping[int, int], end: int) -> list[int]:
 
 
 def _by_capitals(page: Page, end: int, listed: set[int]) -> list[int]:
-    """Titles in capitals that are set off by extra space, as in a collection of stories."""
-    lines = [
+    """Titles in capitals, as in a collection of stories: those set off by extra space, or else all if they differ."""
+    capitals = [
         i
         for i in page.paragraphs(0, end - 1)
         if (text := page.lines[i].text).isupper()
-        and (page.lines[i].blanks > 1 or not i)
         and (page.ends[i] == i + 1 and len(text) < 60 and text[-1].isalnum() and is_title(text))
         and (i not in listed and page.prose_between(i, i + 2))
     ]
-    sizes = [page.prose_between(a, b) for a, b in pairwise(lines)]
-    return lines if len(lines) > 2 and median(sizes) > 1000 and _covers(page, lines, end) else []
+    for lines in ([i for i in capitals if page.lines[i].blanks > 1 or not i], capitals):
+        sizes = [page.prose_between(a, b) for a, b in pairwise(lines)]
+        likely = lines is not capitals or len({page.lines[i].text for i in lines}) == len(lines)
+        if len(lines) > 2 and likely and median(sizes) > 1000 and _covers(page, lines, end):
+            return lines
+    return []
 
 
 def _named(page: Page, labels: Mapping[int, Label], chosen: list[int]) -> Iterable[int]:

@@ -94,12 +94,10 @@ def _fits(label: Label, lines: list[Line], at: int, end: int) -> bool:
         return label.family != "word" or plain(lines[at].text).removesuffix(label.title).rstrip()[-1] in ".:—–-"
     if label.level not in ("chapter", "other"):
         return False
-    set_off = (
-        lines[at].blanks > 0 and at + 1 < len(lines) and end <= at + 4 and lines[min(end, len(lines) - 1)].blanks > 0
-    )
-    return (set_off and len(rest) < 250) or (
-        is_title(label.title) and (len(lines[at].text) < 50 or label.title.isupper())
-    )
+    whole = lines[at].after is Break.PARAGRAPH and end < len(lines) and lines[end].after is Break.PARAGRAPH
+    if whole and end <= at + 4 and len(rest) < (250 if lines[end].blanks else 100):
+        return True
+    return is_title(label.title) and (len(lines[at].text) < 50 or label.title.isupper())
 
 
 def _is_prose(text: str) -> bool:
