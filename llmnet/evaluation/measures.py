@@ -26,7 +26,7 @@ class Vertex:
 
     @property
     def label(self) -> str:
-        return " | ".join(sorted(self.aliases))
+        return " / ".join(sorted(self.aliases))
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def network_scores(predicted: Network, gold: Network) -> dict[str, float]:
     purity = best_total({(u, v): count / len(predicted.vertices[u].aliases) for (u, v), count in shared.items()})
     found = best_total(dict.fromkeys(shared, 1))
     scores = precision_recall_f1(purity, len(predicted.vertices), found, len(gold.vertices))
-    credits = _credits(_scaled(predicted), _scaled(gold), match_vertices(predicted, gold))
+    credits = _credits(scaled_weights(predicted), scaled_weights(gold), match_vertices(predicted, gold))
     for earned in (len(credits), fsum(credits)):
         scores += precision_recall_f1(earned, len(predicted.edges), earned, len(gold.edges))
     return dict(zip(MEASURES, scores, strict=True))
@@ -108,8 +108,8 @@ def match_vertices(predicted: Network, gold: Network) -> dict[int, int]:
     settled = {u: v for choice in choices if len(choice) == 1 for u, v in choice[0].items()}
     tied = [choice for choice in choices if len(choice) > 1]
     at_stake = {u for choice in tied for matching in choice for u in matching}
-    edges = {edge: weight for edge, weight in _scaled(predicted).items() if not at_stake.isdisjoint(edge)}
-    gold_edges = _scaled(gold)
+    edges = {edge: weight for edge, weight in scaled_weights(predicted).items() if not at_stake.isdisjoint(edge)}
+    gold_edges = scaled_weights(gold)
 
     def merit(matching: dict[int, int]) -> tuple[int, float]:
         credits = _credits(edges, gold_edges, matching)
@@ -125,7 +125,8 @@ def counterpart(edge: Edge, matching: Mapping[int, int]) -> Edge:
     return min(one, other), max(one, other)
 
 
-def _scaled(network: Network) -> dict[Edge, float]:
+def scaled_weights(network: Network) -> dict[Edge, float]:
+    """Each edge's weight as a share of the largest."""
     largest = max(network.edges.values(), default=1)
     return {edge: weight / largest for edge, weight in network.edges.items()}
 

@@ -1,4 +1,4 @@
-"""Gold labels, casts and graphs as the networks that the measures compare."""
+"""Gold labels, casts and results as the networks that the measures compare."""
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -10,8 +10,9 @@ from llmnet.cast.model import Cast, Character
 from llmnet.datasets.litbank import Excerpt
 from llmnet.datasets.litbank_gold import Gold
 from llmnet.evaluation.measures import Network, Vertex, make_network, network_scores
-from llmnet.network import cooccurrences
+from llmnet.network import Weights, cooccurrences
 from llmnet.options import BuildOptions
+from llmnet.result import Result
 from llmnet.text.document import Chapter, Document, Layout
 
 
@@ -23,9 +24,12 @@ def make_vertex(aliases: Iterable[str], mentions: int) -> Vertex:
 
 def cast_network(document: Document, characters: Sequence[Character], options: BuildOptions | None) -> Network:
     """The co-occurrence network of some characters."""
-    vertices = {character.id: make_vertex(character.aliases, len(character.mentions)) for character in characters}
-    weights = cooccurrences(document, characters, options)
-    return make_network(vertices, ((one, other, weight) for (one, other), weight in weights.items()))
+    return _network(characters, cooccurrences(document, characters, options))
+
+
+def result_network(result: Result) -> Network:
+    """The network that a user gets."""
+    return _network(result.cast.characters, result.weights)
 
 
 def span_network(
@@ -49,6 +53,11 @@ def gold_network(gold: Gold, options: BuildOptions | None = None) -> Network:
 def score_cast(document: Document, cast: Cast, gold: Gold, options: BuildOptions | None = None) -> dict[str, float]:
     """The nine network measures of a cast, where `document` is `parse_text(gold.excerpt.text)`."""
     return network_scores(cast_network(document, cast.characters, options), gold_network(gold, options))
+
+
+def _network(characters: Sequence[Character], weights: Weights) -> Network:
+    vertices = {character.id: make_vertex(character.aliases, len(character.mentions)) for character in characters}
+    return make_network(vertices, ((one, other, weight) for (one, other), weight in weights.items()))
 
 
 def _as_labelled(excerpt: Excerpt) -> Document:

@@ -20,10 +20,13 @@ class Predicted(BaseModel):
     mentions: list[tuple[NonNegativeInt, NonNegativeInt]]
 
 
-def read_predictions(path: Path) -> dict[str, list[Predicted]]:
+Predictions = dict[str, list[Predicted]]
+
+
+def read_predictions(path: Path) -> Predictions:
     """The characters of each excerpt."""
     try:
-        return TypeAdapter(dict[str, list[Predicted]]).validate_json(path.read_text(encoding="utf-8-sig"))
+        return TypeAdapter(Predictions).validate_json(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise LlmnetError(f"Cannot read {path}: {error.strerror}. Check the path of the predictions file.") from error
     except UnicodeError as error:

@@ -1,0 +1,43 @@
+"""llmnet score"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from llmnet.cli.terminal import console, print_table, warn
+from llmnet.errors import LlmnetError
+
+_NETWORK = "An output folder, a GEXF file or a GraphML file."
+
+
+def command(
+    predicted: Annotated[Path, typer.Argument(help=_NETWORK)],
+    gold: Annotated[Path, typer.Argument(help=_NETWORK)],
+    errors: Annotated[bool, typer.Option("--errors", help="Also list the wrong characters and edges.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
+) -> None:
+    """Compare a network with a gold one, by the nine network measures.
+
+    Characters are matched by their aliases: a node's `aliases` attribute, joined by |, or else its name or label.
+    """
+    from llmnet.evaluation.differences import differences
+    from llmnet.evaluation.graph_input import read_network
+    from llmnet.evaluation.measures import network_scores, shared_aliases
+
+    ours, truth = read_network(predicted), read_network(gold)
+    if ours.vertices and not truth.vertices:
+        raise LlmnetError(f"{gold} has no named characters, so there is nothing to score against. Check the file.")
+    scores = network_scores(ours, truth)
+    mistakes = differences(ours, truth) if errors else []
+    if as_json:
+        typer.echo(json.dumps(scores | ({"errors": list(map(asdict, mistakes))} if errors else {}), indent=1))
+    else:
+        print_table(("measure", "value"), [(measure, f"{value:.2f}") for measure, value in scores.items()])
+        if mistakes:
+            console.print()
+            print_table(("error", "of", "detail"), [(m.kind, m.what, m.detail) for m in mistakes])
+    if ours.vertices and not shared_aliases(ours, truth):
+        warn("The two networks share no name. Give each gold node a label, or `aliases` joined by |.")

@@ -1,0 +1,66 @@
+"""The benchmarks' plumbing, against a scripted server."""
+
+import pytest
+from support_evaluation import llmnet, rows, scores
+from support_llm import MODEL, Server, batch_results, by_titles, error
+
+pytestmark = pytest.mark.usefixtures("no_plots")
+
+
+def test_models_are_compared_with_the_cascade_and_paid_for_once(tiny, tmp_path):
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--price", 1000, 1000, "-o", tmp_path / "out")
+        assert "This run: 6 requests" in llmnet(*run)
+        assert "This run: 0 requests" in llmnet(*run)
+    assert sorted(call.kind for call in server.calls) == ["e2e", "e2e", "inline", "inline", "marked", "marked"]
+    found = scores(tmp_path / "out")
+    assert list(found) == ["cascade", *(f"{name} {MODEL}" for name in ("llm-coref", "llm-coref-marked", "llm-e2e"))]
+    assert found[f"llm-e2e {MODEL}"]["768_ferry"] == dict.fromkeys(found[f"llm-e2e {MODEL}"]["768_ferry"], 100)
+    assert "name_F1" not in found[f"llm-e2e {MODEL}"]["768_ferry"]
+    cost = rows(tmp_path / "out" / "costs.csv")[1]
+    assert [float(cost[column]) for column in ("tokens", "cost", "paid_now")] == [240, 0.24, 0]
+
+
+def test_an_edited_prompt_pays_for_itself_alone(tiny, tmp_path):
+    llmnet("prompts", "copy", tmp_path / "mine")
+    (edited,) = (tmp_path / "mine").glob("*e2e*")
+    edited.write_text("Take care.\n" + edited.read_text(encoding="utf-8"), encoding="utf-8")
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--system", "llm-e2e,llm-coref")
+        llmnet(*run, "-o", tmp_path / "before")
+        output = llmnet(*run, "--prompts", tmp_path / "mine", "--against", tmp_path / "before")
+        assert "from the earlier run" in output
+        llmnet(*run, "--prompts", "builtin", "--prompts", tmp_path / "mine", "-o", tmp_path / "both")
+    assert [call.kind for call in server.calls[4:]] == ["e2e", "e2e"]
+    assert len(scores(tmp_path / "both")) == 4
+
+
+def test_a_dry_run_and_a_batch_file_cover_all_systems(tiny, tmp_path):
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--system", "llm-e2e,llm-coref", "--memorisation")
+        run += ("-o", tmp_path / "out")
+        assert "8 requests" in llmnet(*run, "--dry-run")
+        llmnet(*run, "--batch", tmp_path / "batch.jsonl", status=3)
+        assert not (tmp_path / "out").exists()
+        results = list(batch_results(tmp_path / "batch.jsonl"))
+        (tmp_path / "results.jsonl").write_text("".join(results), encoding="utf-8")
+        llmnet("cache", "import", tmp_path / "results.jsonl")
+        llmnet(*run, "--offline")
+    assert (len(results), len(server.calls), len(scores(tmp_path / "out"))) == (8, 0, 4)
+
+
+def test_a_budget_stops_the_run_without_scores(tiny, tmp_path):
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--system", "llm-e2e", "--price", 1000, 1000)
+        llmnet(*run, "--max-cost", 0.01, "-o", tmp_path / "out", status=3)
+    assert server.calls == []
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_invalid_reply_fails_its_excerpt_and_a_wrong_key_the_run(tiny, tmp_path):
+    run = ("bench", "litbank", "--data", tiny, "--system", "llm-e2e")
+    with Server(lambda call: "Sorry." if "ferry" in call.passage else by_titles(call)) as server:
+        assert "scores 0 on 768_ferry" in llmnet(*run, *server.options, "-o", tmp_path / "out", status=3)
+    assert rows(tmp_path / "out" / "costs.csv")[0]["failed_passages"] == "1"
+    with Server(lambda call: error(401)) as server:
+        assert "scores 0" not in llmnet(*run, *server.options, status=1)
