@@ -17,10 +17,12 @@ class _Index:
 
     def __init__(self, drafts: Sequence[Draft]) -> None:
         self.found: dict[str, list[Draft]] = defaultdict(list)
+        self.names: dict[Draft, set[str]] = defaultdict(set)
         for draft in drafts:
             self.add(draft, draft.label, *draft.aliases)
 
     def add(self, draft: Draft, *names: str) -> None:
+        self.names[draft].update(names)
         for name in names:
             self.found[alias_key(name)].append(draft)
 
@@ -38,10 +40,7 @@ def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: 
         for draft in find(old):
             find.add(draft, new)
     for names in edits.merge:
-        for kept, other in ((group[0], other) for group in [find(*names)] for other in group[1:]):
-            kept.name = kept.name or (kept.aliases[0] if kept.chapter else kept.label)
-            find.add(kept, *(name for name in (*names, other.label, *other.aliases)))
-            kept.absorb(other)
+        _merge(find(*names), find)
     for old, new in edits.rename.items():
         for draft in find(old):
             draft.name = new
@@ -63,6 +62,17 @@ def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: 
     return [draft for draft in drafts if draft.mentions and draft not in dropped]
 
 
+def _merge(drafts: Sequence[Draft], find: _Index) -> None:
+    """Join places into the first, which keeps its name and answers to all of theirs."""
+    if len(drafts) > 1:
+        kept = drafts[0]
+        kept.chapter = None
+        kept.name = kept.label
+        for other in drafts[1:]:
+            find.add(kept, *find.names[other])
+            kept.absorb(other)
+
+
 def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:
     """Give each of the names that a place holds, after the first, a place of its own."""
     held = {alias_key(alias) for alias in draft.aliases}
@@ -71,4 +81,6 @@ def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:
         moved = {mention: alias for mention, alias in draft.mentions.items() if alias_key(alias) == key}
         draft.mentions = {mention: alias for mention, alias in draft.mentions.items() if mention not in moved}
         parts.append(replace(draft, name="", mentions=moved))
+        if alias_key(draft.name) == key:
+            draft.name = ""
     return parts

@@ -14,7 +14,7 @@ from llmnet.places.model import Geography, Placement
 if TYPE_CHECKING:
     import networkx as nx
 
-SAMPLE = 10
+SAMPLE = 20
 """The number of IN placements at which characters' mobility is compared."""
 
 

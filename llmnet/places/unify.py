@@ -1,5 +1,6 @@
 """Decides which place mentions refer to the same place."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -57,7 +58,7 @@ class Draft:
 def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> list[Draft]:
     """Group mentions into places. Those that point at nothing known, and people's names, are left out."""
     vocabulary = set(document.words)
-    phrases = {m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions}
+    phrases = _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions})
     names, people = _gather_names(document, phrases, cast)
     owners = {m.end: character for character in cast.characters for m in character.mentions}
     starts = [m.start for m in phrases]
@@ -98,6 +99,20 @@ def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> l
     return drafts
 
 
+def _distinct(phrases: Mapping[PlaceMention, Phrase]) -> dict[PlaceMention, Phrase]:
+    """Leave out a mention that repeats a shorter one, and a fragment: "Shining Waters" in "Lake of Shining Waters"."""
+    shortest = {phrase.shown: m for m, phrase in sorted(phrases.items(), key=lambda item: item[0].start - item[0].end)}
+    kept = set()
+    outer_end = name_end = -1
+    for (_, end), mention in sorted(shortest.items(), key=lambda item: (item[0][0], -item[0][1])):
+        phrase = phrases[mention]
+        is_name = phrase.form == "name"
+        if end > name_end and (end > outer_end or is_name or phrase.group):
+            kept.add(mention)
+        outer_end, name_end = max(outer_end, end), max(name_end, end if is_name else -1)
+    return {mention: phrase for mention, phrase in phrases.items() if mention in kept}
+
+
 def _recall(seen: Mapping[Hashable, tuple[Draft, int]], key: Hashable, since: int) -> Draft | None:
     return seen[key][0] if key in seen and seen[key][1] >= since else None
 
@@ -130,7 +145,10 @@ def _join_short_names(names: dict[tuple[str, ...], Draft]) -> None:
         full = max(drafts, key=lambda draft: len(draft.mentions))
         short = names.get(words)
         dominant = len(full.mentions) >= 0.8 * sum(len(draft.mentions) for draft in drafts) > 0
-        if short and short is not full and dominant and short.kind == full.kind != "GPE":
+        if not short or short is full or not dominant:
+            continue
+        if words == full.phrase.words[-1:] or short.kind == full.kind != "GPE":
+            full.name = full.label
             names.update(dict.fromkeys((words, short.phrase.words), full))
             full.absorb(short)
 
@@ -171,14 +189,13 @@ def _lasting_key(document: Document, phrase: Phrase, owner: Character | None) ->
 
 
 def _lasting_draft(phrase: Phrase, owner: Character | None) -> Draft:
-    if owner and _owned_noun(phrase) == ("house",):
-        return Draft(phrase, name=f"{owner.name}'s house", setting="indoor")
-    return Draft(phrase, name=f"{owner.name}'s {' '.join(phrase.words)}" if owner else "")
+    name = f"{owner.name}'s {' '.join(phrase.words)}" if owner and phrase.words else ""
+    return Draft(phrase, name, setting="indoor" if owner and _owned_noun(phrase) == ("house",) else None)
 
 
 def _alias(document: Document, phrase: Phrase, owner: Character | None) -> str:
     """The mention as one could type it elsewhere: "her room" is "Anne's room", and "The room" is "the room"."""
-    text = document.phrase(*phrase.shown).replace(" 's", "'s")
+    text = " ".join(re.sub('["“”‘]', "", document.phrase(*phrase.shown)).split()).replace(" 's", "'s")
     first, _, rest = text.partition(" ")
     if owner and phrase.owner and document.phrase(*phrase.owner).lower() in WORDS["possessives"]:
         return f"{owner.name}'s {rest}"

@@ -31,7 +31,7 @@ def findings(books, groups=None):
 
 def wandering(seed, heros_range):
     draw = random.Random(seed).choices
-    visits = {"hero": draw(range(heros_range), k=200), "friend": draw(range(15), k=20)}
+    visits = {"hero": draw(range(heros_range), k=200), "friend": draw(range(15), k=30)}
     return book([person("friend", "male", 50), person("hero", "female", 500)], visits)
 
 

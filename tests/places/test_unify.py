@@ -17,7 +17,13 @@ def test_a_town_is_named_in_apposition():
 
 
 def test_short_names_join_their_long_form():
-    assert places_of("See [Donwell Abbey], [Donwell], [Donwell] and [the Abbey].") == [("Donwell", 4)]
+    assert places_of("See [Donwell Abbey], [Donwell], [Donwell] and [the Abbey].") == [("Donwell Abbey", 4)]
+
+
+def test_fragments_and_repeats_of_a_mention_count_for_nothing():
+    text = "See [the Lake of [Shining Waters]], [[the big] [Orley|GPE] school] and [[the garden] behind it]."
+    names = {"the Lake of Shining Waters", "the big Orley school", "Orley", "the garden (ch. 1)"}
+    assert dict(places_of(text)) == dict.fromkeys(names, 1)
 
 
 def test_a_town_is_not_the_hall_named_after_it():
@@ -36,7 +42,7 @@ def test_a_room_belongs_to_its_owner_across_chapters():
 def test_someones_is_their_house():
     text = "See [{Mrs. Cole}'s], [{her=Mrs. Cole} home] and [the house of {Mrs. Cole}]."
     (place,) = mark(text).geography.places
-    assert (place.name, place.setting, len(place.mentions)) == ("Mrs. Cole's house", "indoor", 3)
+    assert (place.name, place.setting, len(place.mentions)) == ("Mrs. Cole's", "indoor", 3)
 
 
 def test_a_bare_noun_lasts_for_one_scene():
@@ -162,12 +168,12 @@ def edited(**edits):
 
 
 def test_merging_a_common_noun_takes_every_scene():
-    assert edited(merge=(("randalls", "the kitchen"),)) == {"Donwell": 3, "Randalls": 3}
+    assert edited(merge=(("randalls", "the kitchen"),)) == {"Donwell Abbey": 3, "Randalls": 3}
 
 
 def test_one_scene_can_be_merged_and_merges_chain():
     merged = edited(merge=(("Randalls", "the kitchen (ch. 2)"), ("Donwell Abbey", "the kitchen (ch. 2)")))
-    assert merged == {"Donwell": 5, "the kitchen (ch. 1)": 1}
+    assert merged == {"Donwell Abbey": 5, "the kitchen (ch. 1)": 1}
 
 
 def test_splitting():
@@ -185,7 +191,7 @@ def test_dropping_by_any_alias_and_ignoring_unknown_names():
 def test_one_mention_can_be_moved_or_removed():
     first, _, _, _, randalls, _ = (mention.start for mention in mark(BOOK).annotations.places)
     moved = edited(mentions={first: None, randalls: "Donwell"})
-    assert moved["Donwell"] == 3
+    assert moved["Donwell Abbey"] == 3
     assert "Randalls" not in moved
 
 
@@ -197,7 +203,7 @@ def test_an_unresolved_pointer_can_be_given_a_place():
 
 def test_the_users_setting_wins():
     places = mark(BOOK, Corrections(setting={"Randalls": "indoor", "the kitchen": "unknown"})).geography.places
-    assert {p.name: p.setting for p in places if p.name != "Donwell"} == {
+    assert {p.name: p.setting for p in places if p.name != "Donwell Abbey"} == {
         "Randalls": "indoor",
         "the kitchen (ch. 1)": "unknown",
         "the kitchen (ch. 2)": "unknown",
