@@ -1,6 +1,7 @@
 """From a book or an output folder to a result. Each function here is the command of the same name."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from llmnet import Notice
 from llmnet.annotations import Annotations
 from llmnet.cast import build_cast
-from llmnet.cast.cast_file import CastFile, read_cast_file
-from llmnet.cast.cast_file_check import NARRATOR, Names, check_against_text, without_effect
+from llmnet.cast.cast_file import CastFile, Subject, read_cast_file
+from llmnet.cast.cast_file_check import Named, Names, check_against_text, names_of, without_effect
 from llmnet.cast.corrections import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
@@ -72,7 +73,7 @@ def extract(
         raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for a folder of books.")
     folder = None if out is None else _path(out)
     if folder:
-        check_destination(folder, filter(None, (source, llm and llm.batch)))
+        check_destination(folder, [path for path in (source, llm.batch if llm else None) if path])
 
     progress("reading", 0, 1)
     document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
@@ -175,8 +176,15 @@ def _corrections_before_extraction(folder: Path | None, document: Document) -> C
 
 
 def _corrected(stored: Stored, file: CastFile, unused: list[str]) -> Result:
-    result = assemble(stored.document, stored.annotations, stored.options, file.corrections)
-    unused = unused + without_effect(file, stored.annotations, _names(result), lambda: _found_names(stored))
+    document, annotations = stored.document, stored.annotations
+    result = assemble(document, annotations, stored.options, file.corrections)
+
+    def uncorrected(subject: Subject) -> Sequence[Named]:
+        if subject == "place":
+            return build_geography(document, annotations, result.cast, Corrections()).places
+        return build_cast(document, annotations, rules=stored.options.rules).characters
+
+    unused = unused + without_effect(file, annotations, _names(result), uncorrected)
     return replace(result, run=describe_run(result, stored.run, unused))
 
 
@@ -185,11 +193,7 @@ def _found_names(stored: Stored) -> Names:
 
 
 def _names(result: Result) -> Names:
-    people = [name for character in result.cast.characters for name in (character.name, *character.aliases)]
-    return {
-        "character": [*people, NARRATOR] if people else [],
-        "place": [name for place in result.geography.places for name in (place.name, *place.aliases)],
-    }
+    return {"character": names_of(result.cast.characters), "place": names_of(result.geography.places)}
 
 
 def _announced(result: Result) -> Result:

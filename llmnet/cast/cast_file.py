@@ -161,7 +161,7 @@ class _Reader:
     def _read_narrators(self, node: Node) -> None:
         example = "narrator: {1-3: Lockwood, 4-9: Nelly}"
         for key, value in [(None, node)] if isinstance(node, ScalarNode) else pairs(node, example):
-            narration = Narration(self._name(value), key and _chapters(key))
+            narration = Narration(self._name(value), _chapters(key) if key else None)
             line = line_of(key or value)
             if any(earlier != narration and _overlap(earlier, narration) for earlier in self.narrators):
                 raise Mistake(line, f"These chapters already have a narrator. Give each range one, as in `{example}`.")
@@ -206,11 +206,12 @@ def _overlap(one: Narration, other: Narration) -> bool:
 def as_data(corrections: Corrections, text_hash: str) -> dict[str, Any]:
     """The corrections in the shape of `cast.yaml`, without the sections that are empty."""
     narrators = {"{}-{}".format(*n.chapters): n.name for n in corrections.narrators if n.chapters}
+    throughout = corrections.narrators[0].name if corrections.narrators else None
     data = {
         "format": FORMAT,
         **_edits_data(corrections.people),
         "gender": dict(corrections.gender),
-        "narrator": narrators or next((narration.name for narration in corrections.narrators), None),
+        "narrator": narrators or throughout,
         "places": _filled(_edits_data(corrections.places) | {"setting": dict(corrections.setting)}),
         "text": text_hash if corrections.people.mentions or corrections.places.mentions else None,
     }

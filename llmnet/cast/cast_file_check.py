@@ -10,8 +10,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Protocol
 
-from llmnet.annotations import Annotations
+from llmnet.annotations import Annotations, Mention, Span
 from llmnet.cast.cast_file import CastFile, Subject
 from llmnet.cast.corrections import Corrections, Edits
 from llmnet.errors import LlmnetError
@@ -24,6 +27,17 @@ Names = Mapping[Subject, Sequence[str]]
 """The names of the characters and those of the places, the most mentioned first."""
 
 Entry = tuple[int, Subject, str]
+
+
+class Named(Protocol):
+    """A character or a place."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def aliases(self) -> tuple[str, ...]: ...
+    @property
+    def mentions(self) -> Sequence[Mention | Span]: ...
 
 
 def check_against_text(file: CastFile, document: Document, text_hash: str, known: Callable[[], Names]) -> None:
@@ -48,28 +62,43 @@ def check_against_text(file: CastFile, document: Document, text_hash: str, known
 
 
 def without_effect(
-    file: CastFile, annotations: Annotations, names: Names, uncorrected: Callable[[], Names]
+    file: CastFile,
+    annotations: Annotations,
+    names: Names,
+    uncorrected: Callable[[Subject], Sequence[Named]],
 ) -> list[str]:
     """A message for each name or offset that this extraction did not find.
 
-    `names` are those after the corrections, and `uncorrected` gives those before, among which the dropped ones are.
+    `names` are those after the corrections. `uncorrected` gives the characters or places as they were before, the
+    dropped ones included; it is slow, so it is asked only about what is otherwise unknown.
     """
+    uncorrected = cache(uncorrected)
     messages = []
-    if unknown := _unknown(_not_given_by_user(file), names):
-        for line, subject, name in _unknown(unknown, uncorrected()):
-            guess = nearest(name, names[subject])
-            messages.append((line, f"No {subject} called “{name}” was found, so the name has no effect. {guess}"))
+    unknown = _unknown(_names_to_find(file), names)
+    earlier = {subject: names_of(uncorrected(subject)) for subject in {subject for _, subject, _ in unknown}}
+    for line, subject, name in _unknown(unknown, earlier):
+        is_place = subject == "character" and not _unknown([(line, "place", name)], names)
+        guess = "To correct the place, put it under `places`." if is_place else nearest(name, names[subject])
+        messages.append((line, f"No {subject} called “{name}” was found, so the name has no effect. {guess}"))
+
+    starts = {"character": {m.start for m in annotations.mentions}, "place": {m.start for m in annotations.places}}
+    if any(subject == "character" and offset not in starts[subject] for _, subject, offset in file.offsets):
+        # In the cast, "the Hatter" has lost its article.
+        starts["character"] |= {m.start for c in uncorrected("character") for m in c.mentions if isinstance(m, Mention)}
     for line, subject, offset in file.offsets:
-        starts = [mention.start for mention in (annotations.mentions if subject == "character" else annotations.places)]
         if annotations.graphs is not None:
             messages.append((line, f"Offset {offset} has no effect, since LLM-E2E gives no positions."))
-        elif offset not in starts:
-            near = f"The nearest starts at {min(starts, key=lambda start: abs(start - offset))}." if starts else ""
-            messages.append(
-                (line, f"No mention of a {subject} starts at {offset}, so the offset has no effect. {near}")
-            )
-    brief = replace(file, path=file.path.relative_to(file.path.parent))
+        elif offset not in starts[subject]:
+            near = min(starts[subject], key=lambda start: (abs(start - offset), start), default=None)
+            hint = "" if near is None else f"The nearest starts at {near}."
+            messages.append((line, f"No mention of a {subject} starts at {offset}, so it has no effect. {hint}"))
+    brief = replace(file, path=Path(file.path.name))
     return [brief.at(line, message.strip()) for line, message in sorted(set(messages))]
+
+
+def names_of(subjects: Iterable[Named]) -> list[str]:
+    """Every name by which some characters or places can be addressed."""
+    return [name for subject in subjects for name in (subject.name, *subject.aliases)]
 
 
 def by_old_names(corrections: Corrections, aliases: Iterable[str]) -> Corrections:
@@ -94,7 +123,7 @@ def by_old_names(corrections: Corrections, aliases: Iterable[str]) -> Correction
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
-    """A question that offers the most similar name, or nothing if there are no names.
+    """A sentence that offers the most similar name, or nothing if there are no names.
 
     >>> nearest("mr knightly", ["Emma", "Mr. Knightley"])
     'Did you mean “Mr. Knightley”?'
@@ -102,8 +131,11 @@ def nearest(name: str, names: Iterable[str]) -> str:
     spellings: dict[str, str] = {}
     for candidate in names:
         spellings.setdefault(alias_key(candidate), candidate)
-    found = get_close_matches(alias_key(name), spellings, 1, cutoff=0)
-    return f"Did you mean “{spellings[found[0]]}”?" if found else ""
+    key = alias_key(name)
+    fuller = [other for other in spellings if f" {key} " in f" {other} "]
+    if similar := get_close_matches(key, spellings, 1, cutoff=0.8) or fuller or get_close_matches(key, spellings, 1):
+        return f"Did you mean “{spellings[similar[0]]}”?"
+    return "".join(f"The nearest name is “{spellings[far]}”." for far in get_close_matches(key, spellings, 1, cutoff=0))
 
 
 def _unknown(entries: Sequence[Entry], names: Names) -> list[Entry]:
@@ -114,18 +146,20 @@ def _unknown(entries: Sequence[Entry], names: Names) -> list[Entry]:
     return [(line, subject, name) for line, subject, name in entries if (subject, alias_key(name)) not in keys]
 
 
-def _not_given_by_user(file: CastFile) -> list[Entry]:
+def _names_to_find(file: CastFile) -> list[Entry]:
     def invented(edits: Edits) -> list[str]:
         old_names = set(map(alias_key, edits.rename))
         return [new for new in edits.rename.values() if alias_key(new) not in old_names]
 
     corrections = file.corrections
-    return _unknown(file.names, {"character": invented(corrections.people), "place": invented(corrections.places)})
+    return _unknown(
+        file.names, {"character": [NARRATOR, *invented(corrections.people)], "place": invented(corrections.places)}
+    )
 
 
 def _absent_from_text(file: CastFile, document: Document) -> list[Entry]:
     """A place's name may be ours, as "Emma's room" is for "her room", so only its words need be in the text."""
-    entries = _unknown(_not_given_by_user(file), {"character": [NARRATOR]})
+    entries = _names_to_find(file)
     text = _words(document.text) if entries else ""
 
     def is_in_text(subject: Subject, name: str) -> bool:

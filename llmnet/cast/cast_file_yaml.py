@@ -49,6 +49,7 @@ def _tidied(lines: Iterable[str]) -> Iterator[str]:
     under_places = False
     for line in lines:
         line = re.sub("[\xa0\u202f\u3000\x85\u2028\u2029]", " ", line.replace("\ufeff", "").replace("\u200b", ""))
+        line = re.sub("^ *```.*", "", line)  # pasted from review.md with the rest
         line = re.sub("^( *)[–—•*] ", r"\1- ", line.expandtabs(4))
         line = _QUOTED.sub(_straightened, line)
         if _SECTION.match(line) and not (under_places and line.startswith(" ")):
@@ -105,7 +106,9 @@ def items(node: Node, example: str) -> list[ScalarNode]:
         if member.value == "":
             continue
         typed = word(member, f"a list of names, as in `{example}`")
-        parts = [typed] if member.style else [part.strip() for part in typed.split(",") if part.strip()]
+        parts = (
+            [typed] if getattr(member, "style", None) else [part.strip() for part in typed.split(",") if part.strip()]
+        )
         found += [ScalarNode(member.tag, part, member.start_mark, member.end_mark) for part in parts]
     return found
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 from llmnet import Notice, __version__
 from llmnet.errors import LlmnetError
@@ -32,6 +32,20 @@ COMMANDS = {
 _PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None, "pretty_exceptions_enable": False}
 
 
+class _Command(TyperCommand):
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        """Plain help, which starts faster than rich's, but with the same headings."""
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            heading = getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s"
+            if record := parameter.get_help_record(ctx):
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records)
+
+
 class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in COMMANDS:
@@ -39,9 +53,11 @@ class _Commands(Mapping[str, Any]):
         module = import_module(f"{__name__}.{name}")
         parent = typer.Typer(**_PLAIN)
         if hasattr(module, "app"):
+            for command in module.app.registered_commands:
+                command.cls = _Command
             parent.add_typer(module.app, name=name)
         else:
-            parent.command(name)(module.command)
+            parent.command(name, cls=_Command)(module.command)
         return typer.main.get_group(parent).commands[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -53,7 +69,8 @@ class _Commands(Mapping[str, Any]):
 
 class _Root(TyperGroup):
     def __init__(self, **settings: Any) -> None:
-        super().__init__(**settings | {"commands": _Commands()})
+        settings["commands"] = _Commands()
+        super().__init__(**settings)
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         with formatter.section("Commands"):

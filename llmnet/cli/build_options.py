@@ -1,35 +1,39 @@
 """The options that `extract` and `build` share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from llmnet import options
 from llmnet.errors import UsageError
 
-Window = Annotated[
-    int | None, typer.Option(help="How near two mentions must be. Default: 32 tokens, or 1 sentence or paragraph.")
-]
-Unit = Annotated[options.Unit | None, typer.Option(help="The window's unit. Default: tokens.")]
+
+def for_corpus(help: str, **settings: Any) -> Any:
+    """An option for a folder of books."""
+    return typer.Option(help=help, rich_help_panel="A folder of books", **settings)
+
+
+def _for_network(help: str) -> Any:
+    return typer.Option(help=help, rich_help_panel="The network")
+
+
+Window = Annotated[int | None, _for_network("How near two mentions must be. Default: 32 tokens, or 1 other unit.")]
+Unit = Annotated[options.Unit | None, _for_network("The window's unit. Default: tokens.")]
 WindowRule = Annotated[
     options.WindowRule | None,
-    typer.Option(help="Measure between the two mentions (distance, the default), or from any third one (renard)."),
+    _for_network("Measure between the two mentions (distance, the default), or from any one mention (renard)."),
 ]
 Rules = Annotated[
     options.Rules | None,
-    typer.Option(help="How aliases become characters: llmnet's rules (default), or those of Amalvy et al. (2025)."),
+    _for_network("How aliases become characters: by llmnet's rules, or by those of Amalvy et al. (2025)."),
 ]
 Ties = Annotated[
     options.TieKind | None,
-    typer.Option(help="What a tie counts: mentions near each other (cooccurrence, the default), or turns of speech."),
+    _for_network("What a tie counts: mentions near each other (the default), or turns of speech."),
 ]
-Metadata = Annotated[
-    Path | None, typer.Option(metavar="CSV", help="For a folder of books: a table to join, one row for each book.")
-]
-GroupBy = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="For a folder of books: a metadata column to compare groups by.")
-]
+Metadata = Annotated[Path | None, for_corpus("A table to join, with one row for each book.", metavar="CSV")]
+GroupBy = Annotated[str | None, for_corpus("A metadata column to compare groups by.", metavar="COLUMN")]
 
 
 def refuse_for_one_book(**corpus_options: object) -> None:

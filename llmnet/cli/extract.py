@@ -13,7 +13,9 @@ from llmnet.options import Method
 
 @llm_options()
 def command(
-    book: Annotated[Path, typer.Argument(help="A text, Markdown, HTML or EPUB file, or a folder of them.")],
+    book: Annotated[
+        Path, typer.Argument(metavar="BOOK", help="A text, Markdown, HTML or EPUB file, or a folder of them.")
+    ],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an earlier result's.")],
     llm: dict[str, Any],
     method: Annotated[Method | None, typer.Option(help="Default: cascade, or llm-coref once --model is given.")] = None,
@@ -33,11 +35,11 @@ def command(
     chapters: Annotated[
         str | None, typer.Option(metavar="RULE", help="Override the chapters found; see 'llmnet chapters --help'.")
     ] = None,
-    threads: Annotated[int | None, typer.Option(min=1, help="For the bundled model. Default: all cores.")] = None,
-    jobs: Annotated[int | None, typer.Option(min=1, help="For a folder of books: how many to read at once.")] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="For a folder of books: the Dask scheduler to run them on.")
+    threads: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="For the bundled model. Default: all cores.")
     ] = None,
+    jobs: Annotated[int | None, shared.for_corpus("How many books to read at once.", min=1, metavar="N")] = None,
+    cluster: Annotated[str | None, shared.for_corpus("The Dask scheduler to run them on.", metavar="ADDRESS")] = None,
     metadata: shared.Metadata = None,
     group_by: shared.GroupBy = None,
 ) -> None:

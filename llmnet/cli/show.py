@@ -16,10 +16,10 @@ _OPENING = 200
 
 def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="An output folder of 'llmnet extract'.")],
-    name: Annotated[str, typer.Argument(help="A character or a place, by any alias or by id.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A character or a place, by any alias or by id.")],
     other: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A second character, or a place.")] = None,
-    chapter: Annotated[int | None, typer.Option(min=1, help="Only the passages in this chapter.")] = None,
-    limit: Annotated[int, typer.Option(min=0, help="How many passages to print.")] = 20,
+    chapter: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the passages in this chapter.")] = None,
+    limit: Annotated[int, typer.Option(min=0, metavar="N", help="How many passages to print.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Print every passage.")] = False,
     offsets: Annotated[bool, typer.Option("--offsets", help="Put its offset before each mention.")] = False,
 ) -> None:

@@ -11,7 +11,8 @@ from llmnet.network import Passage
 from llmnet.network.ties import joined
 from llmnet.text.document import Document
 
-CONTEXT_TOKENS = 25
+WHOLE_SENTENCE_TOKENS = 45
+CONTEXT_TOKENS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,15 +39,18 @@ class Excerpt:
 
 
 def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = True) -> list[Excerpt]:
-    """Passages in text order, widened towards their sentences' ends. Those that then overlap are joined."""
+    """Passages in text order, widened to whole sentences where that adds little. Those that overlap are joined."""
     if not passages or not document.words:
         return []
     last = len(document.words) - 1
     firsts = np.minimum(document.token_at([passage.start for passage in passages]), last)
     lasts = np.maximum(document.token_after([passage.end for passage in passages]) - 1, firsts)
     bounds = np.append(document.sentences, last + 1)
-    firsts = np.maximum(bounds[np.searchsorted(bounds, firsts, "right") - 1], firsts - CONTEXT_TOKENS)
-    lasts = np.minimum(bounds[np.searchsorted(bounds, lasts, "right")] - 1, lasts + CONTEXT_TOKENS)
+    opening = bounds[np.searchsorted(bounds, firsts, "right") - 1]
+    closing = bounds[np.searchsorted(bounds, lasts, "right")] - 1
+    firsts = np.where(firsts - opening <= WHOLE_SENTENCE_TOKENS, opening, firsts - CONTEXT_TOKENS)
+    lasts = np.where(closing - lasts <= WHOLE_SENTENCE_TOKENS, closing, lasts + CONTEXT_TOKENS)
+    firsts += [document.words[first] in (",", ";", ":") and first < last for first in firsts.tolist()]
     wide = [
         replace(passage, start=min(start, passage.start), end=max(end, passage.end))
         for passage, start, end in zip(

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 
 from llmnet.errors import LlmnetError
 from llmnet.output.figures_style import INK, RULE, SOFT, WIDTH, Picture, caveat, house_style, label, main_characters
-from llmnet.output.lookup import _matches
+from llmnet.output.lookup import named
 from llmnet.output.palette import COLOURS, MAIN_CHARACTERS
 from llmnet.result import Result
 
@@ -106,7 +106,7 @@ def find_stays(result: Result) -> dict[str, Stays]:
 
 
 def _traveller(result: Result, name: str, stays: dict[str, Stays]) -> str:
-    found = _matches(result, name)[0]
+    found = named(result, name)[0]
     if found.id not in stays:
         raise LlmnetError(f"{found.name} is not a character who is placed anywhere. Choose another.")
     return found.id

@@ -75,7 +75,7 @@ def replacing(folder: Path) -> Iterator[Path]:
 def finish_move(folder: Path) -> None:
     """Move committed files into place. `run.json` is away meanwhile, so a folder that has one is never a mixture."""
     ready = folder / READY
-    if not ready.is_dir():
+    if not ready.is_dir() or ready.is_symlink():
         return
     try:
         with suppress(FileNotFoundError):  # another process is making the same moves

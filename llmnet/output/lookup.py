@@ -33,7 +33,7 @@ class Evidence:
 
 def find_evidence(result: Result, name: str, other: str | None = None) -> Evidence:
     """The evidence for one name or two. A name that starts with `place:` is never taken for a character."""
-    matches = [_matches(result, typed) for typed in (name, other) if typed is not None]
+    matches = [named(result, typed) for typed in (name, other) if typed is not None]
     match sorted((found[0] for found in matches), key=lambda subject: isinstance(subject, Place)):
         case [Character() as character]:
             evidence = _character(result, character)
@@ -55,14 +55,16 @@ def find_evidence(result: Result, name: str, other: str | None = None) -> Eviden
     return evidence
 
 
-def _matches(result: Result, typed: str) -> list[Character | Place]:
+def named(result: Result, typed: str) -> list[Character | Place]:
     """Whatever goes by a name, the best first: by id, then by shown name, then by alias, then by mentions."""
     name = typed.removeprefix(_PLACE)
     subjects: list[Character | Place] = [*(result.cast.characters if name == typed else ()), *result.geography.places]
     for key in (alias_key(name), alias_key(f"the {name}")):
         found = [s for s in subjects if s.id == name or key in map(alias_key, (s.name, *s.aliases))]
         if found:
-            return sorted(found, key=lambda s: (s.id != name, isinstance(s, Place), alias_key(s.name) != key))
+            by_id = [s for s in found if s.id == name]
+            others = [s for s in found if s.id != name]
+            return by_id + sorted(others, key=lambda s: (alias_key(s.name) != key, -len(s.mentions)))
     guess = nearest(name, (alias for subject in subjects for alias in (subject.name, *subject.aliases)))
     why = "" if result.has_positions else "Places need positions, which LLM-E2E does not give. "
     raise LlmnetError(f"No character or place is called “{name}”. {why}{guess or 'None was found in this book.'}")

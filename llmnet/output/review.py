@@ -1,7 +1,9 @@
 """`review.md`: where ten minutes of checking the cast do the most good."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from llmnet.annotations import Decision, Span
 from llmnet.cast.cast_file_yaml import one_line
@@ -108,9 +110,17 @@ def _first_uses(result: Result, names: Iterable[str]) -> list[Span]:
 
 
 def _passages(result: Result, spans: Iterable[Span]) -> Iterator[str]:
-    for excerpt in excerpts_at(result.document, sorted(list(spans)[:PASSAGES_EACH])):
+    for excerpt in excerpts_at(result.document, sorted(_whole_name(result, s) for s in list(spans)[:PASSAGES_EACH])):
         pieces = (f"**{_plain(text)}**" if start is not None else _plain(text) for text, start in excerpt.pieces())
         yield f"> Chapter {excerpt.chapter}, {excerpt.start}-{excerpt.end}: {''.join(pieces)}"
+
+
+def _whole_name(result: Result, span: Span) -> Span:
+    """Evidence may point at a name's first word alone."""
+    mentions = result.annotations.mentions
+    first = bisect_left(mentions, span[0], key=lambda mention: mention.start)
+    ends = [m.end for m in takewhile(lambda m: m.start == span[0], mentions[first:]) if m.kind == "name"]
+    return span[0], max([span[1], *ends])
 
 
 def _plain(text: str) -> str:

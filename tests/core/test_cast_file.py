@@ -60,6 +60,7 @@ def test_every_section_however_it_is_saved(tmp_path, encoding, line_end):
     [
         "merge: [Miss Taylor, Mrs. Weston]",
         "merge: Miss Taylor, Mrs. Weston",
+        "```yaml\nmerge: [[Miss Taylor, Mrs. Weston]]\n```",
         "merge:[[Miss Taylor,Mrs. Weston]]",
         "merge:\n- Miss Taylor, Mrs. Weston",
         "merge:\n  - Miss Taylor\n  - Mrs. Weston",

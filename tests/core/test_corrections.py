@@ -3,14 +3,15 @@ import re
 from dataclasses import replace
 
 import pytest
-from support_core import BOOK, PEOPLE, as_graphs, by_rule, contents, refusal, run, table
+from support_core import BOOK, PEOPLE, as_graphs, by_rule, contents, refusal, run, spans, table
 
 import llmnet
-from llmnet.annotations import Decision
+from llmnet.annotations import Annotations, Decision, Mention
 from llmnet.cast.cast_file import read_cast_file
 from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Doubt
 from llmnet.output.review import review
+from llmnet.text import parse_text
 
 
 def correct(out, *lines):
@@ -112,6 +113,33 @@ def test_corrections_survive_an_extraction_that_misses_their_names(out, book, me
     assert first.startswith("cast.yaml, line 1: No character called “Mrs. Rudd” was found")
     assert second.startswith("cast.yaml, line 2: ")
     assert "Mrs. Rudd” was found" in (out / "review.md").read_text(encoding="utf-8")
+
+
+def test_a_name_without_effect_gets_a_hint(out):
+    correct(out, "drop: [Thornby, Finch]")
+    first, second = run("build", out).stderr.splitlines()
+    assert first.endswith("Did you mean “Mr. Finch”?")
+    assert second.endswith("To correct the place, put it under `places`.")
+
+
+def test_an_offset_without_effect_gets_the_nearest_mention(out):
+    start = BOOK.index("She gave")
+    correct(out, f"text: {llmnet.load(out).text_hash}", f"mentions: {{{start + 1}: null}}")
+    assert run("build", out).stderr.endswith(f"The nearest starts at {start}.\n")
+
+
+def test_an_unnamed_narrator_can_be_named_anything(tmp_path):
+    text = "I went out. Then I met Mr. Finch, and I said nothing. I was tired, and I went home to my bed.\n" * 5
+
+    def annotate(document):
+        own = [Mention(*span, "pronoun", 9) for span in spans(text, r"\b(?:I|my)\b")]
+        return Annotations(tuple(sorted([*own, *by_rule(document).mentions], key=lambda mention: mention.start)))
+
+    llmnet.extract(parse_text(text), tmp_path, method=annotate)
+    correct(tmp_path, "rename: {Narrator: Marcel}", "gender: {Marcel: male}")
+    result = llmnet.build(tmp_path)
+    assert [(c.name, c.gender) for c in result.cast.characters if c.narrator] == [("Marcel", "male")]
+    assert result.notices == []
 
 
 def test_a_file_saved_during_the_run_is_applied_and_a_mistake_in_it_loses_nothing(out, book):

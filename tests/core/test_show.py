@@ -49,8 +49,9 @@ def test_a_shared_name_points_to_its_other_bearers(extracted):
     result = llmnet.load(extracted)
     characters = tuple(replace(c, aliases=(*c.aliases, "Thornby")) for c in result.cast.characters[:2])
     result = replace(result, cast=replace(result.cast, characters=characters + result.cast.characters[2:]))
-    assert llmnet.show(result, "Thornby").facts[-1] == f"Also so called, by id: {characters[1].id}, place:thornby"
-    assert llmnet.show(result, "place:thornby").title == "Thornby"
+    shown = llmnet.show(result, "Thornby")
+    assert (shown.title, shown.facts[-1]) == ("Thornby", "Also so called, by id: mr-finch, miss-avery")
+    assert llmnet.show(result, "place:Thornby").facts == shown.facts[:-1]
 
 
 def test_what_cannot_be_shown_is_explained(extracted):
