@@ -1,6 +1,5 @@
 """One pass of the model over a book, in stretches that are read independently, so memory stays bounded."""
 
-import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from llmnet.annotations import PairLabels, Span
 from llmnet.cascade import inputs
 from llmnet.cascade.inputs import FAC, NAME, NONE, PERSON, Passage
 from llmnet.cascade.model import Floats, Model, load_model
+from llmnet.cores import usable_cores
 from llmnet.pairs import STAGES, near_pairs
 from llmnet.progress import Progress
 from llmnet.text.document import Document, Indices
@@ -86,9 +86,8 @@ def over_stretches(
 
     count = -(-length // STRETCH)
     cuts = [*(snap(i * length // count) for i in range(count)), length]
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     results = []
-    with ThreadPoolExecutor(threads or min(cores, MAX_THREADS)) as pool:
+    with ThreadPoolExecutor(threads or min(usable_cores(), MAX_THREADS)) as pool:
         for result, end in zip(pool.map(run, cuts, cuts[1:]), cuts[1:], strict=True):
             results.append(result)
             progress("Reading", end, length)
@@ -108,7 +107,7 @@ def _choose(passage: Passage, grid: Floats, likely: float) -> tuple[Indices, Flo
     for index in np.argsort(classes[:, NONE], kind="stable").tolist():
         start = int(starts[index])
         end, name = start + int(widths[index]) + 1, classes[index, 1:].argmax() + 1 == NAME
-        if end > len(passage.words) or passage.quote[start] != passage.quote[end - 1]:
+        if end > len(passage.words) or any(part[start] != part[end - 1] for part in (passage.quote, passage.sentence)):
             continue
         if 1 - classes[index, NONE] < likely and not (_proper(passage.words, start, end) and end - start < 6):
             continue

@@ -2,13 +2,11 @@
 
 import os
 from contextlib import suppress
-from math import ceil
-from pathlib import Path
 
+from llmnet.cores import CGROUP, usable_cores
 from llmnet.errors import UsageError
 
 _BYTES_PER_WORKER = 1 << 30
-_CGROUP = Path("/sys/fs/cgroup")
 
 
 def share_cores(books: int, jobs: int | None, threads: int | None) -> tuple[int, int]:
@@ -21,18 +19,9 @@ def share_cores(books: int, jobs: int | None, threads: int | None) -> tuple[int,
     return workers, threads or max(1, cores // workers)
 
 
-def usable_cores() -> int:
-    """The cores that this process may use. A batch job or a container may have fewer than the machine."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, (_CGROUP / "cpu.max").read_bytes().split())
-        cores = min(cores, ceil(quota / period))
-    return cores
-
-
 def _workers_in_memory() -> int | None:
     limits = []
     with suppress(AttributeError, OSError, ValueError):
         limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-        limits.append(int((_CGROUP / "memory.max").read_bytes()))
+        limits.append(int((CGROUP / "memory.max").read_bytes()))
     return max(1, min(limits) // _BYTES_PER_WORKER - 1) if limits else None

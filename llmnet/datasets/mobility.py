@@ -1,6 +1,5 @@
 """The person-place pairs labelled by Soni, Sihra, Evans, Wilkens and Bamman (2023)."""
 
-import csv
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from llmnet.pairs import STAGES
 COLUMNS = dict(zip(STAGES, ("valid_relation", "spatial_relation", "temporal_span", "narrative_tense"), strict=True))
 """The column of the label files for each stage."""
 
-_TAG = re.compile(r"(<(?:char|place)> | </(?:char|place)>)")
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,14 @@ class LabelledPair:
 
 
 def read_table(path: Path) -> list[dict[str, str]]:
-    """The rows of one of the data set's files."""
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t"))
+    """The rows of one of the data set's files. A few cells hold a stray `"`, which would derail `csv`."""
+    lines = filter(None, path.read_text(encoding="utf-8").split("\n"))
+    header, *rows = ([_unquoted(cell) for cell in line.split("\t")] for line in lines)
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def _unquoted(cell: str) -> str:
+    return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
 
 
 def load_pairs(folder: Path, split: Split) -> list[LabelledPair]:
@@ -42,11 +46,13 @@ def load_pairs(folder: Path, split: Split) -> list[LabelledPair]:
 
 def _pair(row: dict[str, str], labels: dict[str, str]) -> LabelledPair:
     text, tags = "", {}
-    for number, part in enumerate(_TAG.split(row["context_100"])):
-        if number % 2:
-            tags[part.strip()] = len(text)
+    for word in row["context_100"].split(" "):
+        if word in ("<char>", "<place>"):
+            tags[word] = len(text)
+        elif word in ("</char>", "</place>"):
+            tags[word] = len(text) - 1
         else:
-            text += part
+            text += f"{word} "
     person, place = (tags["<char>"], tags["</char>"]), (tags["<place>"], tags["</place>"])
     given = {stage: labels[column] for stage, column in COLUMNS.items() if labels[column]}
-    return LabelledPair(row["ID"], row["book_id"], text, person, place, given)
+    return LabelledPair(row["ID"], row["book_id"], text.rstrip(), person, place, given)
