@@ -3,7 +3,7 @@
     python benchmarks/scaling.py
 
 Each figure is one fresh process, start-up included, and a Python call on a result includes `llmnet.load`. The texts are
-LitBank's whole novels, from LLMNET_DATA. No LLM is called. Run this on a quiet machine: it takes about half an hour.
+LitBank's whole novels, from LLMNET_DATA. No LLM is called. Run this on a quiet machine.
 """
 
 import argparse
@@ -92,11 +92,14 @@ def main() -> None:
         "paragraph": (f"{long:,} as one paragraph", lambda: novels(long).replace("\n", " ")),
         "names": (f"{long:,} with thousands of names", lambda: many_names(novels(long))),
     }
+    wanted = args.only or [*texts, "other"]
     columns: dict[str, dict[str, str]] = {}
     page = f"# Time and memory\n\nWall time and peak memory of one fresh process. {machine()}.\n"
     with tempfile.TemporaryDirectory() as scratch:
+        # First, since a child's peak memory is never reported below this script's own.
+        others = list(without_one_book(Path(scratch), max(story, novel // 10))) if "other" in wanted else []
         for key, (title, make) in texts.items():
-            if key in (args.only or texts):
+            if key in wanted:
                 book = Path(scratch, f"{key}.txt")
                 book.write_text(make(), encoding="utf-8")
                 columns[title] = {}
@@ -106,9 +109,8 @@ def main() -> None:
         if names := list(next(iter(columns.values()), ())):
             rows = [(f"`{name}`", *(column.get(name, "") for column in columns.values())) for name in names]
             page += "\n" + table(("Call", *columns), rows)
-        if "other" in (args.only or ["other"]):
-            rows = [(f"`{name}`", cell(run)) for name, run in without_one_book(Path(scratch), max(story, novel // 10))]
-            page += "\n" + table(("Call", "Time and memory"), rows)
+        if others:
+            page += "\n" + table(("Call", "Time and memory"), [(f"`{name}`", cell(run)) for name, run in others])
     publish(args.out, page)
 
 

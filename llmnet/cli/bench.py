@@ -25,23 +25,17 @@ def pdnc(
     novel: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A novel, such as Emma, in place of a split. Repeatable.")
     ] = None,
-    system: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--system",
-            "--method",
-            metavar="NAME",
-            help="cascade, llm-coref, llm-coref-marked or hybrid, with variants such as cascade+paper. Repeatable. "
-            "Default: cascade, and llm-coref-marked with --model.",
-        ),
-    ] = None,
+    system: common.Systems = None,
     model: common.Models = None,
     prompts: common.Prompts = None,
     extractor: common.Extractors = None,
     baseline: common.Baseline = None,
     data: common.Data = None,
 ) -> None:
-    """Score names, other mentions and speakers on whole novels, overall and by gender."""
+    """Score names, other mentions and speakers on whole novels, overall and by gender.
+
+    By default it runs the cascade, and with --model also llm-coref-marked.
+    """
     from llmnet.datasets.pdnc import DEV_NOVELS, TEST_NOVELS, load_novel
     from llmnet.datasets.sources import PDNC, reading
     from llmnet.evaluation.saving import open_destination

@@ -24,6 +24,16 @@ Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The data sets' folder. Default: LLMNET_DATA, or else a download.")
 ]
 Baseline = Annotated[str | None, typer.Option(metavar="NAME", help="The system that the others are compared with.")]
+Systems = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--system",
+        "--method",
+        metavar="NAME",
+        help="cascade, llm-coref, llm-coref-marked, hybrid and, on LitBank, llm-e2e or gold. Variants follow a plus "
+        "sign: cascade+paper, +no-coref and, on LitBank, +gold-names or +gold-chains. Repeatable.",
+    ),
+]
 Models = Annotated[list[str] | None, typer.Option("--model", metavar="PROVIDER/NAME", help="An LLM. Repeatable.")]
 Prompts = Annotated[
     list[Path] | None,
@@ -47,7 +57,7 @@ def warn_if_changed(source: "Source", folder: Path) -> None:
     """Say so if scores on this data will not compare with published ones."""
     from llmnet.datasets.sources import differing
 
-    if changed := list(differing(source, folder)):
+    if changed := [path for path in differing(source, folder) if not path.startswith("original/")]:
         files = changed[0] + (f" and {len(changed) - 1} more files" if len(changed) > 1 else "")
         warn(f"{folder} differs from the pinned {source.name} in {files}, so scores may differ too.")
 
@@ -57,7 +67,7 @@ def each_llm(models: Sequence[str] | None, prompts: Sequence[Path] | None, llm: 
     from llmnet.llm.settings import llm_settings
 
     folders = [None if folder == Path(BUILTIN) else folder for folder in prompts or [Path(BUILTIN)]]
-    names: Sequence[str | None] = models or [None]  # type: ignore[list-item]
+    names: Sequence[str | None] = models or [None]
     settings = (llm_settings(model=name, prompts=folder, **llm) for name, folder in product(names, folders))
     return list(dict.fromkeys(filter(None, settings)))
 

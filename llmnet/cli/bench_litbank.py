@@ -27,16 +27,7 @@ def litbank(
     llm: dict[str, Any],
     out: common.Out = None,
     split: SplitOption = None,
-    system: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--system",
-            "--method",
-            metavar="NAME",
-            help="cascade, gold, llm-coref, llm-coref-marked, llm-e2e or hybrid, with variants such as "
-            "cascade+paper, +no-coref, +gold-names and +gold-chains. Repeatable.",
-        ),
-    ] = None,
+    system: common.Systems = None,
     model: common.Models = None,
     prompts: common.Prompts = None,
     extractor: common.Extractors = None,

@@ -1,7 +1,6 @@
 """Networks from output folders, GEXF and GraphML."""
 
 import math
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,12 @@ from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 
+from llmnet.cast.characters import NARRATOR
 from llmnet.errors import LlmnetError
 from llmnet.evaluation.measures import Network, Vertex, make_network
 from llmnet.evaluation.networks import make_vertex
 
 _READERS = {".gexf": nx.read_gexf, ".graphml": nx.read_graphml}
-_UNNAMED = re.compile(r"Narrator( \(.*\)| \d+)?")
 
 
 def read_network(path: Path) -> Network:
@@ -47,7 +46,7 @@ def _lowered(values: Mapping[str, Any]) -> dict[str, Any]:
 
 def _vertex(node: object, values: Mapping[str, Any]) -> Vertex:
     name = str(values.get("name", values.get("label", node)))
-    aliases = str(values.get("aliases", "" if _UNNAMED.fullmatch(name) else name))
+    aliases = str(values.get("aliases", "" if name == NARRATOR else name))
     return make_vertex(aliases.split("|"), int(_number(values, "mentions", 0, name)))
 
 

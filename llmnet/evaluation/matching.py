@@ -40,18 +40,23 @@ def independent_parts(gains: Gains) -> list[Gains]:
 def tied_matchings(gains: Gains) -> Iterator[dict[int, int]]:
     """Every best matching, starting with the one that gives the lowest rows the lowest columns."""
     target = best_total(gains) * (1 - _TOLERANCE)
-    stack: list[tuple[dict[int, int], Gains]] = [({}, gains)]
-    while stack:
-        chosen, free = stack.pop()
-        if not free:
-            yield chosen
-            continue
+
+    def next_steps(chosen: dict[int, int], free: Gains) -> Iterator[tuple[dict[int, int], Gains]]:
         row = min(free)[0]
-        for column in [None, *sorted((c for r, c in free if r == row), reverse=True)]:
+        for column in [*sorted(c for r, c in free if r == row), None]:
             rest = {(r, c): gain for (r, c), gain in free.items() if r != row and c != column}
             extended = chosen if column is None else chosen | {row: column}
             if sum(gains[pair] for pair in extended.items()) + best_total(rest) >= target:
-                stack.append((extended, rest))
+                yield extended, rest
+
+    stack = [next_steps({}, gains)]
+    while stack:
+        if (step := next(stack[-1], None)) is None:
+            stack.pop()
+        elif step[1]:
+            stack.append(next_steps(*step))
+        else:
+            yield step[0]
 
 
 def _solve(gains: Gains) -> dict[int, int]:

@@ -47,7 +47,7 @@ def _systems(comparison: Comparison) -> Figure:
                 axes.plot(values, [row + 0.2] * len(values), "|", color="#999999", ms=3, mew=0.6, clip_on=False)
             if mean := comparison.estimates[system].get(measure):
                 axes.plot([mean.low, mean.high], [row, row], color=COLOURS[0], lw=1.3, solid_capstyle="butt")
-                axes.plot(mean.value, row, "o", color=COLOURS[0], ms=3.5, clip_on=False)
+                axes.plot(mean.value, row, "o", color=COLOURS[0], ms=3.5, clip_on=False, zorder=4)
                 text = axes.annotate(f"{mean.value:.1f}", (mean.value, row), (0, 4), textcoords="offset points")
                 text.set(ha="center", size=7, bbox={"color": "white", "pad": 0})
         _frame(axes, _title(measure))

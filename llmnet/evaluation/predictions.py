@@ -9,6 +9,7 @@ from llmnet.errors import LlmnetError
 from llmnet.evaluation.measures import Network
 from llmnet.evaluation.networks import span_network
 from llmnet.options import BuildOptions
+from llmnet.text.decoding import decode
 
 SHAPE = '{"EXCERPT": [{"names": ["Anne"], "mentions": [[3, 5]]}]}'
 
@@ -26,11 +27,9 @@ Predictions = dict[str, list[Predicted]]
 def read_predictions(path: Path) -> Predictions:
     """The characters of each excerpt."""
     try:
-        return TypeAdapter(Predictions).validate_json(path.read_text(encoding="utf-8-sig"))
+        return TypeAdapter(Predictions).validate_json(decode(path.read_bytes(), path))
     except OSError as error:
         raise LlmnetError(f"Cannot read {path}: {error.strerror}. Check the path of the predictions file.") from error
-    except UnicodeError as error:
-        raise LlmnetError(f"{path} is not UTF-8 text. Save the predictions as UTF-8 JSON.") from error
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"{step}: " for step in first["loc"])

@@ -31,7 +31,8 @@ _TITLES_OF_SURNAMES = frozenset({"mr", "mrs", "miss", "doctor", "captain", "colo
 def renamed(gold: Gold, seed: int = 0) -> Gold:
     """The same labels over a text in which each word of a proper name has one new word.
 
-    Given names keep the gender that the labels show. Titles, initials and words such as "Street" stay, and so does the number of tokens.
+    Given names keep the gender that the labels show. Titles, initials and words such as "Street" stay, and so does
+    the number of tokens.
     """
     excerpt = gold.excerpt
     words = [excerpt.text[start:end] for start, end in excerpt.tokens]

@@ -13,19 +13,20 @@ _LATEX = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"},
 }
+_DATA = {"litbank": "LitBank", "degrade": "Degraded LitBank", "pdnc": "PDNC", "spatial": "Characters in places"}
 _ESTIMATE = re.compile(r"([-+]?\d+\.\d+)(?: (\[[-+\d., ]+\])(\*?))?")
 
 
 def caption(comparison: Comparison) -> str:
     """What was measured, on what."""
     count = len(comparison.documents)
-    scope = f"{comparison.benchmark}, {comparison.settings['split']} split, {counted(count, comparison.unit)}"
+    scope = f"{_DATA[comparison.benchmark]}, {comparison.settings['split']} split, {counted(count, comparison.unit)}"
     return f"{scope}. Percentages" + (f", with 95% bootstrap intervals over {comparison.unit}s." if count > 1 else ".")
 
 
 def summary_tables(comparison: Comparison, width: int = 140) -> list[Table]:
     """The scores, the differences, the cost and the details. Scores are spread over tables that fit `width`."""
-    tables = []
+    tables: list[Table] = []
     for title, measures in comparison.groups.items():
         rows = [(name, *(str(found.get(m, "")) for m in measures)) for name, found in comparison.estimates.items()]
         tables += _fitted(Table(title, ("system", *measures), [row for row in rows if any(row[1:])]), width)
@@ -63,12 +64,14 @@ def latex(tables: Sequence[Table], heading: str) -> str:
     """One float for each table, with each interval in small type below its figure."""
     lines = [r"% Needs \usepackage{booktabs}"]
     for table in tables:
-        header, *rows = (" & ".join(map(_latex_cell, row)) + r" \\" for row in [table.columns, *table.rows])
+        heads = [r"\shortstack[r]{" + r"\\".join(map(_escape_latex, name.split())) + "}" for name in table.columns]
+        header, *rows = (" & ".join(row) + r" \\" for row in [heads, *(map(_latex_cell, row) for row in table.rows)])
+        note = heading if table.columns[0] == "system" and table.title != "Cost" else heading.partition(". ")[0] + "."
         lines += [
             "",
             r"\begin{table}",
             r"\centering\small",
-            rf"\caption{{{_escape_latex(f'{table.title}: {heading}')}}}",
+            rf"\caption{{{_escape_latex(f'{table.title}. {note}')}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
             r"\end{tabular}",
@@ -98,7 +101,8 @@ def _fitted(table: Table, width: int) -> Iterator[Table]:
     size = ceil(len(others) / parts)
     for start in range(1, len(table.columns), size):
         rows = [(row[0], *row[start : start + size]) for row in table.rows]
-        yield Table(table.title, (table.columns[0], *table.columns[start : start + size]), rows)
+        title = table.title + ", continued" * (start > 1)
+        yield Table(title, (table.columns[0], *table.columns[start : start + size]), rows)
 
 
 def _cost(comparison: Comparison) -> Table:

@@ -21,6 +21,15 @@ def test_models_are_compared_with_the_cascade_and_paid_for_once(tiny, tmp_path):
     assert [float(cost[column]) for column in ("tokens", "cost", "paid_now")] == [240, 0.24, 0]
 
 
+def test_each_model_is_a_system_and_any_can_be_the_baseline(tiny, tmp_path):
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--model", "openai/other", "--system", "llm-e2e")
+        llmnet(*run, "--baseline", "llm-e2e openai/other", "-o", tmp_path / "out")
+    assert [call.body["model"] for call in server.calls] == ["scripted", "scripted", "other", "other"]
+    pairs = {(row["system"], row["baseline"]) for row in rows(tmp_path / "out" / "differences.csv")}
+    assert pairs == {(f"llm-e2e {MODEL}", "llm-e2e openai/other")}
+
+
 def test_an_edited_prompt_pays_for_itself_alone(tiny, tmp_path):
     llmnet("prompts", "copy", tmp_path / "mine")
     (edited,) = (tmp_path / "mine").glob("*e2e*")

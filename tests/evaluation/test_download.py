@@ -119,7 +119,9 @@ def test_the_digests_are_those_of_the_data(data, source):
     assert differing(source, data / source.name) == {}
 
 
-def test_a_benchmark_runs_on_downloaded_data(data, host):
+def test_a_benchmark_runs_on_downloaded_data(data, host, monkeypatch):
+    labels = {name: value for name, value in LITBANK.digests.items() if not name.startswith("original/")}
+    monkeypatch.setattr(Source, "digests", labels)
     host.body = archive({name: (data / "litbank" / name).read_bytes() for name in LITBANK.digests})
     output = llmnet("bench", "litbank", "--predictions", data.parent / "reference" / "renard-predictions.json")
     assert "58.06" in output
