@@ -1,6 +1,7 @@
 """A scripted chat server on loopback. It tests the plumbing: what it answers is never an LLM's result."""
 
 import json
+import os
 import re
 import socket
 import threading
@@ -194,3 +195,29 @@ def only_own_servers():
         yield stopped
     finally:
         socket.socket.bind, socket.socket.connect, socket.getaddrinfo = bind, connect, look_up
+
+
+def fill_cache(folder, name):
+    """Work for another process: store a hundred replies."""
+    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.request import Reply
+
+    with ReplyCache(folder) as cache:
+        for number in range(100):
+            cache.put(f"{name}{number}", Reply(model=name, status="answered", content=str(number)))
+
+
+def spend(llm, die=False):
+    """Work for another process: spend a dollar at a time until the budget is gone. Returns when each was in flight."""
+    from llmnet.llm.ledger import Ledger, OverBudget
+
+    flights, ledger = [], Ledger(llm)
+    with suppress(OverBudget):
+        while True:
+            with ledger.admit(1, most_cost=1) as ticket:
+                if die:
+                    os._exit(1)
+                ticket.cost, started = 1, time.time()
+                time.sleep(0.01)
+                flights.append((started, time.time()))
+    return flights

@@ -1,7 +1,7 @@
 """From the characters that a model found in each passage to the mentions and chains of a book."""
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -30,11 +30,18 @@ class Chains:
     dropped: Usage
 
 
-def read_chains(passage: Passage, found: Sequence[Found], misfits: int, pronouns: Collection[str] = ()) -> Chains:
-    """The mentions of each character, and its names wherever the text has them. Chains are indices into `found`.
+def read_chains(
+    passage: Passage,
+    found: Sequence[Found],
+    misfits: int,
+    *,
+    offered: Collection[Span] | None,
+    pronouns: Collection[str] = (),
+) -> Chains:
+    """The mentions of each character. Chains are indices into `found`; `misfits` counts mentions dropped before.
 
     A mention that holds or overlaps one of its character's names, as "poor Miss Taylor" does, becomes that name.
-    `misfits` counts the mentions that were dropped before.
+    `offered` are the spans that the model could choose from, if it was not free. A name outside them is added.
     """
     finder = NameFinder(passage.text)
     owners: dict[Span, int] = {}
@@ -48,7 +55,7 @@ def read_chains(passage: Passage, found: Sequence[Found], misfits: int, pronouns
             for span in places:
                 bearers[span].add(chain)
 
-    names, replaced = _names(finder, bearers, owners)
+    names, replaced = _names(finder, bearers, owners, offered)
     kinds: dict[Span, tuple[MentionKind, int | None]] = {}
     for span, chain in owners.items():
         phrase = passage.text[slice(*span)].casefold()
@@ -63,13 +70,14 @@ def read_chains(passage: Passage, found: Sequence[Found], misfits: int, pronouns
 
 
 def _names(
-    finder: NameFinder, bearers: dict[Span, set[int]], owners: dict[Span, int]
+    finder: NameFinder, bearers: dict[Span, set[int]], owners: dict[Span, int], offered: Collection[Span] | None
 ) -> tuple[dict[Span, int | None], set[Span]]:
     """Each name mention with its chain, and the marked mentions that they replace. Of overlapping names one stays."""
     marks = sorted(owners)
     widest = max((end - start for start, end in marks), default=0)
     names: dict[Span, int | None] = {}
     replaced: set[Span] = set()
+    unclaimed: list[Span] = []
     done = 0
     for span in sorted(bearers, key=lambda span: (span[0], -span[1])):
         if span[0] < done:
@@ -85,53 +93,67 @@ def _names(
             replaced.update(own, (mark for mark in near if span[0] <= mark[0] and mark[1] <= span[1]))
             names[finder.with_titles(span, max(done, own[0][0]))] = chain
         elif finder.stands_alone(span):
-            names[span] = min(bearers[span]) if len(bearers[span]) == 1 else None
+            unclaimed.append(span)
         else:
             continue
         done = span[1]
+    named = set(names.values())
+    for span in unclaimed:
+        # Where the model passed a name over, it means something else there, unless it is the character's only one.
+        if (offered is not None and span not in offered) or named.isdisjoint(bearers[span]):
+            names[span] = min(bearers[span]) if len(bearers[span]) == 1 else None
     return names, replaced
 
 
 def join_passages(passages: Sequence[Chains]) -> tuple[Mention, ...]:
     """The book's mentions, each once, with chains numbered across passages.
 
-    A passage's context is the end of the one before, so two replies can share mentions. A chain without a name is
-    joined through them to the chain that continues it. Two named chains never are: that is for unification to decide.
+    A passage's context is the end of the one before, so two replies can share mentions. A chain continues the earlier
+    one with which it shares most, but two named chains need a name in common: a pronoun alone fuses no two people.
     """
-    parents: list[int] = []
-    named: list[bool] = []
+    forest = _Forest()
     mentions: list[Mention] = []
-    chain_at: dict[Span, int] = {}
+    earlier: dict[Span, Mention] = {}
+    for passage in passages:
+        own = [mention for mention in passage.mentions if mention.start >= passage.start]
+        named = {mention.chain for mention in own if mention.kind == "name"}
+        chains = dict.fromkeys(mention.chain for mention in passage.mentions if mention.chain is not None)
+        numbers: dict[int | None, int] = {chain: forest.add(chain in named) for chain in chains}
+        shared: dict[tuple[int, int], list[bool]] = defaultdict(list)
+        for mention in passage.mentions:
+            before = earlier.get((mention.start, mention.end))
+            if before and before.chain is not None and mention.chain is not None:
+                shared[before.chain, numbers[mention.chain]].append(before.kind == mention.kind == "name")
+        linked: set[int] = set()
+        for pair, by_name in sorted(shared.items(), key=lambda item: (-sum(item[1]), -len(item[1]))):
+            roots = set(map(forest.root, pair))
+            if linked.isdisjoint(roots) and (any(by_name) or not all(forest.named[root] for root in roots)):
+                forest.join(*pair)
+            linked |= roots
+        mentions += (renumbered := [replace(mention, chain=numbers.get(mention.chain)) for mention in own])
+        earlier |= {(mention.start, mention.end): mention for mention in renumbered}
+    mentions.sort(key=lambda mention: (mention.start, mention.end))
+    return tuple(m if m.chain is None else replace(m, chain=forest.root(m.chain)) for m in mentions)
 
-    def root(chain: int) -> int:
-        while parents[chain] != chain:
-            parents[chain] = parents[parents[chain]]
-            chain = parents[chain]
+
+class _Forest:
+    """Chains as disjoint sets, each of which knows whether it holds a name."""
+
+    def __init__(self) -> None:
+        self._parents: list[int] = []
+        self.named: list[bool] = []
+
+    def add(self, named: bool) -> int:
+        self._parents.append(len(self._parents))
+        self.named.append(named)
+        return self._parents[-1]
+
+    def root(self, chain: int) -> int:
+        while self._parents[chain] != chain:
+            chain = self._parents[chain]
         return chain
 
-    for passage in passages:
-        numbers: dict[int, int] = {}
-        shared: Counter[tuple[int, int]] = Counter()
-        for mention in passage.mentions:
-            span, own = (mention.start, mention.end), mention.start >= passage.start
-            if mention.chain is None:
-                mentions += [mention] * own
-                continue
-            chain = numbers.setdefault(mention.chain, len(parents))
-            if chain == len(parents):
-                parents.append(chain)
-                named.append(False)
-            if own:
-                mentions.append(replace(mention, chain=chain))
-                chain_at[span] = chain
-                named[chain] |= mention.kind == "name"
-            elif span in chain_at:
-                shared[chain_at[span], chain] += 1
-        linked: set[int] = set()
-        for pair, _ in shared.most_common():
-            earlier, later = map(root, pair)
-            if linked.isdisjoint(pair) and not (named[earlier] and named[later]):
-                parents[later], named[earlier] = earlier, named[earlier] or named[later]
-            linked.update(pair)
-    mentions.sort(key=lambda mention: (mention.start, mention.end))
-    return tuple(m if m.chain is None else replace(m, chain=root(m.chain)) for m in mentions)
+    def join(self, earlier: int, later: int) -> None:
+        first, second = self.root(earlier), self.root(later)
+        self._parents[second] = first
+        self.named[first] |= self.named[second]

@@ -110,6 +110,7 @@ class Client:
         except ValueError:
             pass
         import instructor
+        from instructor.core import InstructorRetryException, ResponseParsingError
         from openai.types.chat import ChatCompletion
 
         values: list[T] = []
@@ -130,7 +131,7 @@ class Client:
             instructor.from_litellm(send, mode=instructor.Mode.JSON_SCHEMA).create(
                 response_model=checked, messages=_opening(request), max_retries=1, strict=False
             )
-        except instructor.core.InstructorRetryException as error:
+        except InstructorRetryException as error:
             cause = error.__cause__ or error
         else:
             return values[-1]
@@ -139,7 +140,7 @@ class Client:
             where = ".".join(map(str, fault["loc"]))
             message = brief(f"{where} {fault['msg'].removeprefix('Value error, ')}")
             raise Unanswered(f"the reply stayed invalid ({message})")
-        if isinstance(cause, JSONDecodeError | instructor.core.ResponseParsingError):
+        if isinstance(cause, JSONDecodeError | ResponseParsingError):
             raise Unanswered("the reply stayed invalid (it holds no JSON)")
         raise cause
 

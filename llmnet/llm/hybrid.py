@@ -22,9 +22,11 @@ from llmnet.text.document import Document
 
 NARRATOR = "Narrator"
 
-# The review may take this many characters for each token of the book. LLM-Coref spends about nine.
-_SIZE_PER_TOKEN = 0.5
-_SMALLEST, _LARGEST = 3_000, 240_000
+# Sizes count words and punctuation marks. LLM-Coref spends over two model tokens on each of a book's, so a ninth of
+# them, with the instructions and the reply, stays under a tenth of its bill.
+_SHARE_OF_BOOK = 0.11
+_SMALLEST, _LARGEST = 1_000, 60_000
+_PIECE = re.compile(r"\w+|\S")
 _LIST_SHARE, _NARRATION_SHARE = 0.45, 0.15
 _MOST_ALIASES = 12
 _WORDS_BEFORE, _WORDS_AFTER, _OPENING_WORDS = 12, 16, 30
@@ -103,7 +105,7 @@ class ReviewTask:
 
     @property
     def _size(self) -> float:
-        return self.scale * min(max(_SIZE_PER_TOKEN * len(self.document.words), _SMALLEST), _LARGEST)
+        return self.scale * min(max(_SHARE_OF_BOOK * len(self.document.words), _SMALLEST), _LARGEST)
 
     @cached_property
     def _headings(self) -> list[str]:
@@ -113,7 +115,7 @@ class ReviewTask:
             aliases = list(entry.aliases.items())[:_MOST_ALIASES]
             names = "; ".join(f"{inert(alias)} ({len(spans)}, ch. {self._range(spans)})" for alias, spans in aliases)
             line = f"* {names or NARRATOR} | {entry.gender} | {entry.mentions}"
-            if (room := room - len(line)) < 0 and lines:
+            if (room := room - _length(line)) < 0 and lines:
                 break
             lines.append(line)
         return lines
@@ -123,19 +125,19 @@ class ReviewTask:
 
     def request(self) -> Request:
         narration = self._narration()
-        room = self._size - len(narration) - sum(map(len, self._headings))
+        room = self._size - _length(narration) - sum(map(_length, self._headings))
         blocks = [[heading] for heading in self._headings]
         shown: set[Span] = set()
         for index, span in _evidence(self.entries[: len(blocks)]):
             if span not in shown:
                 shown.add(span)
                 line = f"  {self._excerpt(span)}"
-                if (room := room - len(line)) < 0:
+                if (room := room - _length(line)) < 0:
                     break
                 blocks[index].append(line)
         prompt = self.template.fill(cast="\n".join(line for block in blocks for line in block), narration=narration)
         bounds = {"changes": len(blocks), "names": 6, "reason": 200}
-        return Request(prompt, ReviewReply, 100 + 20 * len(blocks), bounds)
+        return Request(prompt, ReviewReply, 100 + 10 * len(blocks), bounds)
 
     def _excerpt(self, span: Span) -> str:
         document = self.document
@@ -155,12 +157,12 @@ class ReviewTask:
                 lines.append(f"{inert(entry.name)} is taken to narrate ch. {chapters}.")
         narrated = sorted({number for entry in self.entries for number in entry.narrates})
         room = int(_NARRATION_SHARE * self._size / max(1, len(narrated)))
-        for number in narrated if room >= 40 else ():
+        for number in narrated if room >= 10 else ():
             chapter = document.layout.chapters[number - 1]
             first = int(document.token_at(chapter.start))
             opening = Passage(document, first, first, min(len(document.words), first + _OPENING_WORDS)).text
             title = f"({inert(chapter.title)}) " if chapter.title else ""
-            lines.append(" ".join(f"ch. {number} {title}{opening}".split())[:room])
+            lines.append(" ".join(f"ch. {number} {title}{opening}".split()[:room]))
         return "\n".join(lines)
 
     def read(self, reply: ReviewReply) -> tuple[list[Decision], Usage]:
@@ -191,6 +193,10 @@ class ReviewTask:
 
     def shorter(self) -> list["ReviewTask"]:
         return [replace(self, scale=self.scale / 2)] if self._size > _SMALLEST else []
+
+
+def _length(text: str) -> int:
+    return len(_PIECE.findall(text))
 
 
 def _run(numbers: Sequence[int]) -> str:

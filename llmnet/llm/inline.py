@@ -66,7 +66,8 @@ class InlineTask:
             else:
                 misfits += 1
         characters = [Found(one.names, one.gender, spans.pop(one.id, [])) for one in reply.characters]
-        return read_chains(self.passage, characters, misfits, {word.casefold() for word in reply.pronouns})
+        pronouns = {word.casefold() for word in reply.pronouns}
+        return read_chains(self.passage, characters, misfits, offered=None, pronouns=pronouns)
 
     def shorter(self) -> list["InlineTask"]:
         return [InlineTask(half, self.template) for half in self.passage.halves()]

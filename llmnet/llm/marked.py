@@ -51,7 +51,7 @@ class MarkedTask:
             for one in reply.characters
         ]
         misfits = sum(number not in known for one in reply.characters for number in one.mentions)
-        return read_chains(self.passage, found, misfits)
+        return read_chains(self.passage, found, misfits, offered=set(self.marks))
 
     def shorter(self) -> list["MarkedTask"]:
         spans = [self.passage.in_book(mark) for mark in self.marks]

@@ -3,6 +3,7 @@
 import importlib
 import os
 import threading
+import warnings
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -31,6 +32,7 @@ def load_litellm() -> Any:
 def _import_litellm() -> Any:
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)
+    warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # about types of its Gemini route
     litellm: Any = importlib.import_module("litellm")
     litellm.suppress_debug_info = True
     return litellm
@@ -67,9 +69,12 @@ def look_up(llm: LLMSettings) -> Model:
     litellm = load_litellm()
     provider, name = _route(llm, litellm)
     own = provider in _SELF_HOSTED
-    listed = litellm.model_cost.get(f"{provider}/{name}") or litellm.model_cost.get(name) or {}
-    if own or listed.get("litellm_provider") != provider:
-        listed = {} if own else litellm.model_cost.get(f"{provider}/{name}", {})
+    if provider == "ollama_chat":  # litellm would ask the server about an unlisted model around every request
+        litellm.model_cost.setdefault(f"{provider}/{name}", {"litellm_provider": provider, "mode": "chat"})
+    entries = (litellm.model_cost.get(key, {}) for key in (f"{provider}/{name}", name))
+    listed = next(
+        (entry for entry in entries if not own and entry.get("litellm_provider", "").startswith(provider)), {}
+    )
     price: tuple[float, float] | None = None
     if llm.price:
         price = llm.price[0] / 1e6, llm.price[1] / 1e6

@@ -12,7 +12,7 @@ from llmnet.annotations import Span
 from llmnet.text.document import Document, Indices
 
 PASSAGE_WORDS = 2500
-CONTEXT_WORDS = 150
+CONTEXT_WORDS = 250
 SHORTEST = 40
 """A passage of fewer words is not halved."""
 
