@@ -47,16 +47,18 @@ def _run(work: Callable[..., Corpus], out: Path, *, with_usage: bool) -> None:
 
 def _tell_problem(book: Outcome) -> None:
     if book.status in ("failed", "incomplete"):
-        warn(f"{book.file}: {book.problem}")
+        warn(book.problem if book.problem.startswith(book.file) else f"{book.file}: {book.problem}")
 
 
 def _print_findings(corpus: Corpus) -> None:
     rows = []
     for f in corpus.findings:
         if f.group == ALL_BOOKS and f.comparison.control == EQUAL and f.has_interval:
-            value, low, high = (scale_of([f]).show(bound, "+") for bound in f.bounds(f.difference))
+            scale = scale_of([f])
+            value, low, high = (scale.show(bound, "+") for bound in f.bounds(f.difference))
             sides = f"{LABELS[f.comparison.first]} − {LABELS[f.comparison.second]}"
-            rows.append((f.comparison.measure, sides, len(f.differences), f"{value} [{low}, {high}]"))
+            measure = f.comparison.measure + (", %" if scale.percent else "")
+            rows.append((measure, sides, len(f.differences), f"{value} [{low}, {high}]"))
     if rows:
         print_table(("Equal samples", "Comparison", "Books", "Difference [95%]"), rows)
         console.print()

@@ -1,11 +1,15 @@
 """Comparisons across books: means of each book's own comparison, with intervals that resample whole books."""
 
+import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from llmnet.corpus.measures import Comparison, Means
-from llmnet.evaluation.intervals import Estimate, mean_interval
+from llmnet.evaluation.intervals import RESAMPLES, Estimate
 
 MIN_BOOKS = 5
 """With fewer books, resampling says too little for an interval."""
@@ -49,13 +53,18 @@ def analyse(measured: Mapping[str, Mapping[Comparison, Means]], groups: Mapping[
     members: dict[str, list[str]] = defaultdict(list)
     spellings: dict[str, str] = {}
     for book in measured if groups else ():
-        members[spellings.setdefault(groups[book].casefold(), groups[book] or NO_VALUE)].append(book)
+        members[spellings.setdefault(_same_group(groups[book]), groups[book] or NO_VALUE)].append(book)
     sets = [(ALL_BOOKS, list(measured)), *sorted(members.items(), key=lambda item: _order(item[0]))]
     return tuple(
         _finding(comparison, group, {book: means for book in books if (means := measured[book][comparison])})
         for comparison in next(iter(measured.values()), ())
         for group, books in sets
     )
+
+
+def _same_group(value: str) -> str:
+    """`Female` and `female.` are one group, and so are `1850` and `1850.0`."""
+    return re.sub(r"(?<=\d)\.0+$|\.$", "", unicodedata.normalize("NFKC", value).casefold())
 
 
 def _order(group: str) -> tuple[bool, int, str]:
@@ -66,5 +75,20 @@ def _finding(comparison: Comparison, group: str, means: Mapping[str, Sequence[fl
     differences = {book: first - second for book, (first, second) in means.items()}
     if not means:
         return Finding(comparison, group, differences)
-    firsts, seconds = zip(*means.values(), strict=True)
-    return Finding(comparison, group, differences, *map(mean_interval, (firsts, seconds, list(differences.values()))))
+    return Finding(comparison, group, differences, *estimate_means([(*means[b], differences[b]) for b in means]))
+
+
+def estimate_means(books: Sequence[Sequence[float]]) -> list[Estimate]:
+    """Each column's mean, with a seeded 95% interval from resampling the rows.
+
+    Plain percentiles are too narrow for the handful of books that a group may have, so they are moved outwards to
+    where Student's t would put them: the expanded percentile interval.
+    """
+    from scipy.special import ndtr, stdtrit
+
+    values, count = np.array(books), len(books)
+    tail = ndtr(np.sqrt(count / (count - 1)) * stdtrit(count - 1, 0.025)) if count > 1 else 0
+    draw = np.random.default_rng(0).integers
+    resampled = np.concatenate([values[draw(count, size=(100, count))].mean(axis=1) for _ in range(RESAMPLES // 100)])
+    low, high = np.quantile(resampled, [tail, 1 - tail], axis=0).round(9).tolist()
+    return [Estimate(*figures, count) for figures in zip(values.mean(axis=0).tolist(), low, high, strict=True)]

@@ -34,7 +34,8 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
     if manifest.group_by:
         column = metadata.column(manifest.group_by)
         groups = {name: metadata.cells(name)[column] for name in folders}
-    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), input_notes(manifest, metadata))
+    empty = [name for name in folders if not books[name]["characters"]]
+    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), _notes(manifest, metadata, empty))
     with replacing(out) as draft:
         write_tables(draft, folders, books, measured, metadata)
         write_findings(draft / "analyses.csv", corpus.findings)
@@ -42,13 +43,15 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
     return corpus
 
 
-def input_notes(manifest: Manifest, metadata: Metadata) -> tuple[str, ...]:
-    """A line for each row that matches no book, for the books that have no row, and for the files that are no books."""
+def _notes(manifest: Manifest, metadata: Metadata, empty: Sequence[str]) -> tuple[str, ...]:
+    """Lines about rows without a book, books without a row or a character, and files that are no books."""
     notes = list(metadata.unmatched)
     if missing := [file for file, name in manifest.books.items() if manifest.metadata and name not in metadata.books]:
         notes.append(f"No row of the metadata matches {counted(len(missing), 'book')}: {_some(missing)}.")
     if others := manifest.other_files:
         notes.append(f"Left out {counted(len(others), 'file')} that llmnet does not take for a book: {_some(others)}.")
+    if empty:
+        notes.append(f"No characters were found in {counted(len(empty), 'book')}: {_some(empty)}.")
     return tuple(notes)
 
 

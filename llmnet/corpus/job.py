@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
@@ -93,8 +94,7 @@ def needed(job: Job) -> Literal["extract", "build", "nothing"]:
     if job.source and run.get("not_covered"):
         return "extract"
     same_options = job.options.model_dump().items() <= run.get("options", {}).items()
-    is_current = same_options and run.get("llmnet") == __version__ and stamp.get("built") == _built(job)
-    return "nothing" if is_current else "build"
+    return "nothing" if same_options and stamp.get("built") == _built(job) else "build"
 
 
 def run_job(job: Job) -> Outcome:
@@ -107,10 +107,11 @@ def run_job(job: Job) -> Outcome:
         raise
     except IncompleteError as error:
         return job.outcome("waiting", str(error))
-    except LlmnetError as error:
-        return job.outcome("failed", str(error))
+    except LlmnetError as error:  # the tables are published, so they should not hold this machine's paths
+        problem = str(error).replace(f"{job.out}{os.sep}", "").replace(str(job.source or job.file), job.file)
+        return job.outcome("failed", problem)
     except OSError as error:
-        return job.outcome("failed", f"{error.filename or job.file}: {error.strerror}. Check it, and the free space.")
+        return job.outcome("failed", f"{error.strerror}. Check the book, its output folder and the free space.")
     except MemoryError:
         return job.outcome("failed", "Out of memory. Run again with fewer --jobs.")
     except Exception as error:  # its own text could hold a key
@@ -171,8 +172,16 @@ def _extracted(job: Job, source: str) -> list[str]:
     return [job.recipe, source, _digest(job.folder / name for name in _STORED)]
 
 
-def _built(job: Job) -> str:
-    return _digest(job.folder / name for name in _BUILT)
+def _built(job: Job) -> list[str]:
+    return [__version__, _rules(), _digest(job.folder / name for name in _BUILT)]
+
+
+@cache
+def _rules() -> str:
+    """A digest of the code that makes tables of annotations, which changes between releases in a checkout."""
+    package = Path(pipeline.__file__).parent
+    parts = ("cast", "names", "network", "output", "places")
+    return _digest(sorted(path for part in parts for path in (package / part).rglob("*") if path.suffix != ".pyc"))
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -11,6 +11,7 @@ Row = Mapping[str, str]
 Means = tuple[float, float] | None
 """A book's value for the first and the second kind of character, or None if it lacks either."""
 
+NAMED_SAMPLE = 10
 MIN_SETTINGS = 5
 MATCH_RATIO = 1.25
 RAW, EQUAL = "none", "equal sample"
@@ -78,7 +79,7 @@ def _mobility(
         return expected_distinct(counts.values(), SAMPLE)
 
     def named_in_sample(counts: Counter[str]) -> float | None:
-        return expected_distinct((n for place, n in counts.items() if places[place]["scope"] == "name"), SAMPLE)
+        return expected_distinct((n for place, n in counts.items() if places[place]["scope"] == "name"), NAMED_SAMPLE)
 
     variants = (("places", EQUAL, in_sample), ("named places", EQUAL, named_in_sample), ("places", RAW, len))
     return {

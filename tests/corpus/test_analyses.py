@@ -2,11 +2,12 @@
 
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llmnet.corpus.analyses import ALL_BOOKS, analyse
+from llmnet.corpus.analyses import ALL_BOOKS, analyse, estimate_means
 from llmnet.corpus.measures import EQUAL, MATCH_RATIO, RAW, BookTables, match_by_mentions, measure_book
 
 PLACES = [{"id": str(n), "setting": ("indoor", "outdoor", "unknown")[n % 3], "scope": "name"} for n in range(60)]
@@ -67,6 +68,11 @@ def test_few_books_get_no_interval_and_empty_books_are_left_out():
     found = findings([wandering(0, 55), wandering(1, 55), BookTables([], [], [])])["places", EQUAL, ALL_BOOKS]
     assert (len(found.differences), found.verdict) == (2, "too few books")
     assert found.bounds(found.difference)[1:] == (None, None)
+
+
+def test_intervals_of_a_small_group_cover_the_truth_about_as_often_as_they_claim():
+    estimates = estimate_means(np.random.default_rng(1).normal(size=(8, 1000)))
+    assert 925 <= sum(estimate.low <= 0 <= estimate.high for estimate in estimates) <= 975
 
 
 @given(*[st.lists(st.integers(0, 30), max_size=12)] * 2)

@@ -1,6 +1,7 @@
 """Real worker processes. To kill one at a known moment, a scripted server holds its request."""
 
 import json
+import socket
 import subprocess
 import sys
 import threading
@@ -9,9 +10,12 @@ from contextlib import ExitStack
 import pytest
 from support_core import refusal, run, table
 from support_corpus import start, statuses, wait_until, write_books
-from support_llm import Server, batch_results, by_titles, error
+from support_llm import MODEL, Server, batch_results, by_titles, error
 
 import llmnet
+from llmnet.corpus.job import Job, run_job
+from llmnet.llm.settings import LLMSettings
+from llmnet.options import BuildOptions
 
 psutil = pytest.importorskip("psutil", reason="needs psutil, which the extra `cluster` brings")
 pytestmark = pytest.mark.filterwarnings("ignore::llmnet.Notice")
@@ -54,13 +58,11 @@ def second_request_held(server):
 def waiting_for(server, processes):
     """The one of some processes whose request is being held."""
 
-    def connected():
-        found = [
-            p for p in processes if any(c.raddr and c.raddr.port == server.server_port for c in p.net_connections())
-        ]
-        return found if len(found) == 1 else None
+    def is_connected(process):
+        return any(c.status == "ESTABLISHED" and c.raddr.port == server.server_port for c in process.net_connections())
 
-    return wait_until(connected)[0]
+    (process,) = filter(is_connected, processes)
+    return process
 
 
 def test_only_what_changed_is_done_again(shelf, tmp_path):
@@ -169,3 +171,22 @@ def test_a_cluster_finishes_although_a_worker_is_killed(command, server, second_
     assert process.returncode == 0, output
     assert statuses(tmp_path / "out") == dict.fromkeys("abc", "complete")
     assert len(server.calls) == 4
+
+
+def test_a_cluster_that_is_not_there_is_named(shelf, tmp_path, monkeypatch):
+    pytest.importorskip("distributed", reason="needs the extra `cluster`")
+    monkeypatch.setattr("llmnet.corpus.cluster._CONNECT_SECONDS", 0.5)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert "No Dask scheduler" in refusal("extract", shelf, "-o", tmp_path / "out", "--cluster", address)
+
+
+def test_a_worker_elsewhere_needs_the_files_and_a_cache_of_its_own(tmp_path, monkeypatch):
+    monkeypatch.delenv("LLMNET_CACHE", raising=False)
+    job = Job("a", "a.txt", tmp_path, BuildOptions(), extraction={"llm": LLMSettings(model=MODEL)}, host="elsewhere")
+    with pytest.raises(llmnet.LlmnetError, match="shared file system"):
+        run_job(job)
+    (tmp_path / "corpus.json").touch()
+    with pytest.raises(llmnet.LlmnetError, match="--cache"):
+        run_job(job)
