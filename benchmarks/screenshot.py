@@ -22,7 +22,7 @@ def main() -> None:
     report = (arguments.folder / "report.html").resolve()
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        page = browser.new_page(viewport={"width": 1240, "height": 800}, device_scale_factor=1.25)
+        page = browser.new_page(viewport={"width": 1360, "height": 880}, device_scale_factor=1.25)
         page.goto(report.as_uri())
         page.wait_for_selector("[data-ready]")
         ready = page.evaluate("new Promise((done) => requestAnimationFrame(() => done(performance.now())))")

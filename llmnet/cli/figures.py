@@ -19,7 +19,7 @@ def command(
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many characters the network and presence show.")] = 25,
     min_weight: Annotated[
-        int | None, typer.Option(min=1, help="The lightest tie to draw. [default: about four ties a character]")
+        int | None, typer.Option(min=1, help="The lightest tie to draw. [default: about three ties a character]")
     ] = None,
     chapters: Annotated[str | None, typer.Option(help="Draw only the network, of chapters such as 7 or 1-18.")] = None,
     character: Annotated[

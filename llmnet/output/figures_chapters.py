@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,14 +14,14 @@ from llmnet.errors import LlmnetError
 from llmnet.output.figures_style import INK, RULE, SOFT, WIDTH, Picture, caveat, house_style, label, main_characters
 from llmnet.output.lookup import named
 from llmnet.output.palette import COLOURS, MAIN_CHARACTERS
+from llmnet.places.model import Placement
 from llmnet.result import Result
-
-Stays = Counter[tuple[int, str]]
-"""The number of placements by chapter and place."""
 
 _ROW = 0.16
 _SHADES = LinearSegmentedColormap.from_list("presence", ["#e3ecf3", "#5f97c0", "#0b2c4d"])
 _SETTINGS = {"indoor": ("s", COLOURS[0]), "outdoor": ("o", COLOURS[1]), "unknown": ("D", "white")}
+_MARK: dict[str, Any] = {"linestyle": "", "markersize": 3.8, "mec": INK, "mew": 0.4}
+_ROUTE: dict[str, Any] = {"color": "#aaaaaa", "linewidth": 0.6}
 
 
 def draw_presence(result: Result, *, top: int = MAIN_CHARACTERS, font: str | None = None) -> Picture:
@@ -55,7 +55,7 @@ def draw_itineraries(
 ) -> Picture:
     """Where the `top` characters are by chapter, or the named `characters`, each among their main `places`.
 
-    Only ongoing IN placements count. A line joins the place that holds most of them in each chapter.
+    Only ongoing IN placements count. A line joins them in the order of the text.
     """
     stays = find_stays(result)
     if not stays:
@@ -66,57 +66,60 @@ def draw_itineraries(
     ids = main_characters(ids, len(characters) or top)
     rows = [_main_places(stays[id], max(places, 1)) for id in ids]
     known = {place.id: place for place in result.geography.places}
-    most = max(5, *(count for id in ids for count in stays[id].values()))
     with house_style(font):
         heights = [len(row) + 0.4 for row in rows]
         figure = Picture(figsize=(WIDTH, 0.6 + 0.45 * len(ids) + _ROW * sum(heights)), layout="constrained")
         panels = figure.subplots(len(ids), squeeze=False, height_ratios=heights)[:, 0]
         for axes, id, row in zip(panels, ids, rows, strict=True):
-            counts = {key: count for key, count in stays[id].most_common() if key[1] in row}
-            by_chapter = groupby(sorted(counts, key=lambda key: key[0]), lambda key: key[0])
-            route = [(chapter, row.index(next(keys)[1])) for chapter, keys in by_chapter]
-            axes.plot(*zip(*route, strict=True), color="#aaaaaa", linewidth=0.6, zorder=2)
+            route = [p for p in stays[id] if p.place in row]
+            x = np.array([_along_chapters(result, p) for p in route])
+            y = np.array([row.index(p.place) for p in route])
+            axes.plot(x, y, **_ROUTE)
             for setting, (marker, colour) in _SETTINGS.items():
-                dots = [
-                    (at, row.index(place), n) for (at, place), n in counts.items() if known[place].setting == setting
-                ]
-                x, y, n = np.array(dots).reshape(-1, 3).T
-                axes.scatter(x, y, 4 + 50 * n / most, marker=marker, color=colour, edgecolor=INK, lw=0.4, zorder=3)
+                these = [known[p.place].setting == setting for p in route]
+                axes.plot(x[these], y[these], marker=marker, mfc=colour, clip_on=False, in_layout=False, **_MARK)
             _label_axes(axes, [known[place].name for place in row], len(result.document.layout.chapters))
             axes.grid(axis="y", color=RULE, linewidth=0.4)
             axes.set_title(label(result.characters[id].name), loc="left", size=10, style="italic", pad=3)
-            visited = len({place for _, place in stays[id]})
+            visited = len({p.place for p in stays[id]})
             if visited > len(row):
                 axes.set_title(f"{len(row)} of {visited:,} places", loc="right", size=7.5, color=SOFT, pad=3)
         panels[-1].set_xlabel("Chapter")
-        key = [Line2D([], [], ls="", marker=m, mfc=c, mec=INK, mew=0.4, ms=4.5) for m, c in _SETTINGS.values()]
-        key.append(Line2D([], [], color="#aaaaaa", linewidth=0.6))
-        names = ["Indoor", "Outdoor", "Setting unknown", "Main place in each chapter. Larger marks are more passages."]
+        key = [Line2D([], [], marker=marker, mfc=colour, **_MARK) for marker, colour in _SETTINGS.values()]
+        key.append(Line2D([], [], **_ROUTE))
+        names = ["Indoor", "Outdoor", "Setting unknown", "Order of the text"]
         figure.legend(key, names, loc="outside lower center", ncols=4, labelcolor=SOFT, handletextpad=0.3)
         return _settled(figure, result)
 
 
-def find_stays(result: Result) -> dict[str, Stays]:
+def find_stays(result: Result) -> dict[str, list[Placement]]:
     """The ongoing IN placements of each character who has any."""
     stays = {
-        id: Counter((p.chapter, p.place) for stop in stops for p in stop.placements if p.relation == "IN")
+        id: [p for stop in stops for p in stop.placements if p.relation == "IN"]
         for id, stops in result.itineraries.items()
     }
-    return {id: counts for id, counts in stays.items() if counts}
+    return {id: placements for id, placements in stays.items() if placements}
 
 
-def _traveller(result: Result, name: str, stays: dict[str, Stays]) -> str:
+def _traveller(result: Result, name: str, stays: dict[str, list[Placement]]) -> str:
     found = named(result, name)[0]
     if found.id not in stays:
         raise LlmnetError(f"{found.name} is not a character who is placed anywhere. Choose another.")
     return found.id
 
 
-def _main_places(stays: Stays, top: int) -> list[str]:
-    """The most frequent places, in the order in which they are first visited."""
-    totals = Counter(place for _, place in stays.elements())
-    main = dict(totals.most_common(top))
+def _main_places(stays: Sequence[Placement], top: int) -> list[str]:
+    """The places visited in the most chapters, and then most often, in the order of their first visits."""
+    totals = Counter(p.place for p in stays)
+    chapters = Counter(place for place, _ in {(p.place, p.chapter) for p in stays})
+    main = sorted(totals, key=lambda place: (-chapters[place], -totals[place]))[:top]
     return [place for place in totals if place in main]
+
+
+def _along_chapters(result: Result, placement: Placement) -> float:
+    """Where a placement lies on an axis that has the middle of each chapter at its number."""
+    chapter = result.document.layout.chapters[placement.chapter - 1]
+    return chapter.number - 0.5 + (placement.character_span[0] - chapter.start) / (chapter.end - chapter.start)
 
 
 def _label_axes(axes: Axes, names: Sequence[str], last: int) -> None:

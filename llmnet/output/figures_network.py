@@ -1,6 +1,7 @@
 """The network for print. All lengths here are points."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +18,7 @@ from llmnet.output.layout import Points, arrange, positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, Group, group_characters
 from llmnet.result import Result
 
-_TIES_EACH = 4
+_TIES_EACH = 3
 _LINE = 11.5
 
 
@@ -32,7 +33,7 @@ def draw_network(
 ) -> Picture:
     """The `top` characters and their ties, in the whole book or in a range of chapters with both ends included.
 
-    Unless `min_weight` is given, light ties are left out until about four remain for each character, so long as
+    Unless `min_weight` is given, light ties are left out until about three remain for each character, so long as
     nobody is cut off. The figure says what it leaves out. Another `seed` may give another layout.
     """
     last = len(result.document.layout.chapters)
@@ -70,7 +71,7 @@ def draw_network(
 
 
 def _usual_threshold(ties: Points) -> int:
-    """The same rule as the report's: about four ties for each character, and nobody cut off."""
+    """The same rule as the report's: about three ties for each character, and nobody cut off."""
     weights = np.sort(ties[np.triu(ties) > 0])
     if len(weights) <= _TIES_EACH * len(ties):
         return 1
@@ -84,6 +85,11 @@ def _stroke(weight: float, heaviest: float) -> tuple[float, str]:
     return 0.12 + 3.8 * share, f"{0.86 - 0.5 * share**0.8:.3f}"
 
 
+def _width(words: str, size: float) -> float:
+    """The room that some words need, with a little over, since formats space letters differently."""
+    return text_to_path.get_text_width_height_descent(words, FontProperties(size=size), False)[0] * 1.04 + 2
+
+
 def _draw_graph(
     axes: Axes, points: Points, ties: Points, shares: Points, names: Sequence[str], groups: Sequence[Group]
 ) -> tuple[float, float]:
@@ -91,9 +97,7 @@ def _draw_graph(
     width, count = WIDTH * 72, len(names)
     radii = 2.2 + min(11, 60 / count**0.5) * shares
     sizes = np.round((8 if count <= 40 else 7) + 3 * shares, 1)
-    measure = text_to_path.get_text_width_height_descent
-    widths = [measure(name, FontProperties(size=size), False)[0] for name, size in zip(names, sizes, strict=True)]
-    labels = np.column_stack([np.array(widths) + 3, sizes * 1.25])
+    labels = np.column_stack([list(map(_width, names, sizes)), sizes * 1.25])
     frame = np.array([min(width - 70, 125 * count**0.5), min(62 * count**0.5, 520)])
     reaches = radii * [np.abs(group.shape).max() for group in groups] + 1
     ink = np.sqrt(ties / max(ties.max(), 1))
@@ -106,7 +110,7 @@ def _draw_graph(
     halo = [Stroke(linewidth=2.2, foreground="white"), Normal()]
     for point, radius, group, centre, name, size in zip(points, radii, groups, centres, names, sizes, strict=True):
         _draw_marker(axes, point, radius, group)
-        axes.text(*centre, name, size=size, ha="center", va="center_baseline", path_effects=halo, zorder=4)
+        axes.text(centre[0], centre[1], name, size=size, ha="center", va="center", path_effects=halo, zorder=4)
     heights = np.concatenate([reaches, labels[:, 1] / 2])
     ys = np.concatenate([points[:, 1], centres[:, 1]])
     return (ys - heights).min(), (ys + heights).max() + 6
@@ -119,12 +123,16 @@ def _draw_marker(axes: Axes, centre: Points | tuple[float, float], radius: float
 
 def _draw_key(axes: Axes, y: float, groups: Sequence[Group], weights: Points, note: str) -> float:
     """Draw the communities, sample ties and the note downwards from `y`, and return where they end."""
-    text = {"size": 7.5, "va": "center_baseline", "color": SOFT}
-    for index, group in enumerate(groups):
-        x, row = 10 + 152 * (index % 3), y - _LINE * (index // 3)
-        _draw_marker(axes, (x, row), 2.6, group)
-        axes.text(x + 7, row, label(group.label, 40), **text)
-    y -= _LINE * -(-len(groups) // 3) + 2
+    text: dict[str, Any] = {"size": 7.5, "va": "center_baseline", "color": SOFT}
+    x = 10.0
+    for group in groups:
+        words = label(group.label, 60)
+        if x + 7 + _width(words, 7.5) > WIDTH * 72:
+            x, y = 10, y - _LINE
+        _draw_marker(axes, (x, y), 2.6, group)
+        axes.text(x + 7, y, words, **text)
+        x += _width(words, 7.5) + 18
+    y -= _LINE + 2
     if len(weights):
         samples = np.unique(np.geomspace(weights.min(), weights.max(), 3).round())
         axes.text(7, y, "Weight", **text)

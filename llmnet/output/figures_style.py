@@ -23,6 +23,7 @@ _FONTS = ["STIXGeneral", "DejaVu Serif", "DejaVu Sans"]  # they come with matplo
 _SETTINGS = {
     "font.size": 9,
     "text.color": INK,
+    "text.hinting": "no_hinting",
     "text.parse_math": False,
     "axes.edgecolor": SOFT,
     "axes.linewidth": 0.5,

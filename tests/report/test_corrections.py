@@ -27,7 +27,7 @@ def build(folder, corrections=None):
 def correct(page, name, button, value=None):
     page.get_by_role("searchbox").fill(name)
     page.keyboard.press("Enter")
-    page.get_by_text("Correct this character").click()
+    page.locator("summary").click()
     form = page.locator("form", has=page.get_by_role("button", name=button))
     if button == "Rename":
         form.locator("input").fill(value)
@@ -65,6 +65,7 @@ def test_build_applies_a_merge_a_rename_a_gender_and_a_drop(visit, folder):
     assert awkward in page.locator("#cast").inner_text()
 
 
+@pytest.mark.filterwarnings("ignore::llmnet.Notice")
 def test_corrections_already_made_are_kept(visit, folder):
     before = build(
         folder,
@@ -80,6 +81,7 @@ places: {{rename: {{the mill: "Grey's: mill"}}, setting: {{the orchard: outdoor}
 """,
     ).corrections
     page = visit(folder)
+    assert "3 corrections had no effect" in page.locator("header").inner_text()
     correct(page, "Hartfield", "Drop")
     after = download_and_build(page, folder).corrections
     assert after == replace(before, people=replace(before.people, drop=("Hartfield",)))
@@ -97,6 +99,11 @@ def test_a_new_correction_overrules_the_old_ones_that_it_contradicts(visit, fold
     assert set(owner(result, "Agnes").aliases) == {"Agnes", "Nan", "Miss Grey"}
     assert owner(result, "Agnes").name == "Agnes Grey"
     assert result.corrections.people.split == (("agnes", "Basil"), ("Nan", "Basil"))
+
+
+def test_a_dropped_name_given_to_someone_else_still_drops_its_first_bearer(visit, folder):
+    before = build(folder, "drop: [Hartfield]\nrename: {Basil: Hartfield}")
+    assert download_and_build(visit(folder), folder).corrections == before.corrections
 
 
 def test_a_change_can_be_undone_and_leaving_with_one_asks_first(visit, folder):

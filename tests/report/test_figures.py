@@ -15,6 +15,7 @@ from llmnet.annotations import Gap
 from llmnet.cli import app
 from llmnet.errors import LlmnetError
 from llmnet.output.figures import draw_itineraries, draw_network, draw_presence, save_figure, to_bytes, write_figures
+from llmnet.output.figures_style import house_style
 from llmnet.output.layout import arrange, positions
 from llmnet.output.palette import COLOURS, group_characters
 
@@ -30,8 +31,9 @@ def rows(axes):
 @pytest.mark.parametrize("top", [1, 2, 25, 80])
 def test_no_label_touches_another_or_a_marker_or_leaves_the_page(top):
     figure = draw_network(crowd_result(90, 900), top=top)
-    FigureCanvasAgg(figure).draw()
-    labels = [text.get_window_extent() for text in figure.axes[0].texts]
+    with house_style():
+        FigureCanvasAgg(figure).draw()
+        labels = [text.get_window_extent() for text in figure.axes[0].texts]
     markers = [patch.get_window_extent() for patch in figure.axes[0].patches[:top]]
     assert len(labels) > top
     assert not any(a.overlaps(b) for a, b in combinations(labels, 2))
@@ -104,7 +106,18 @@ def test_presence_holds_the_mentions_by_chapter():
 def test_an_itinerary_follows_a_character_named_by_any_alias():
     (axes,) = draw_itineraries(make_result(), characters=["miss grey"]).axes
     assert (axes.get_title("left"), rows(axes)) == ("Agnes", ["the mill", "the orchard"])
-    assert axes.lines[0].get_xydata().tolist() == [[1, 0], [2, 0], [3, 1]]
+    assert axes.lines[0].get_xydata().round().tolist() == [[1, 0], [2, 0], [3, 1]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("draw", [draw_presence, draw_itineraries])
+def test_long_names_and_many_chapters_stay_on_the_page(draw):
+    name = "The Dowager Marchioness of Wymondham-Warrington"
+    text = "".join(f"Chapter {number}\n\n{name} met Basil in the mill.\n\n" for number in range(1, 201))
+    figure = draw(make_result(text, {"x": (name,), "basil": ("Basil",)}))
+    with house_style():
+        used = figure.get_tightbbox()
+    assert all(figure.bbox_inches.contains(*corner) for corner in used.corners())
 
 
 def test_names_are_neither_markup_nor_mathematics():

@@ -80,6 +80,21 @@ def test_threshold_and_size_filter_the_network(visit):
     assert texts(page, "#nodes text") == ["Agnes", "Basil", "Nan"]
 
 
+def test_zooming_and_dragging_move_characters_without_selecting_them(visit):
+    page = visit(make_result())
+    agnes = node(page, "Agnes").locator("path")
+    x, y = middle(agnes)
+    page.get_by_label("Zoom in").click()
+    assert middle(agnes) != (x, y)
+    page.get_by_role("button", name="Fit").click()
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 40, y + 20, steps=2)
+    page.mouse.up()
+    assert middle(agnes) == pytest.approx((x + 40, y + 20), abs=2)
+    assert page.locator("#detail").is_hidden()
+
+
 @pytest.mark.parametrize(("first", "last"), [(1, 1), (2, 2), (2, 3)])
 def test_a_chapter_range_shows_the_network_that_python_gives(visit, first, last):
     result = make_result()

@@ -70,3 +70,11 @@ def test_pages_cover_a_long_paragraph_and_break_at_sentences():
     assert len(pages) > 2
     assert all(before[1] == after[0] and after[0] in data["sentences"] for before, after in pairwise(pages))
     assert all(end - start <= 1.2 * PAGE_LENGTH for start, end, _ in pages)
+
+
+def test_a_correction_addresses_a_character_by_a_name_that_leads_to_nobody_else():
+    result = make_result(people={"a": ("Agnes", "Miss Grey"), "b": ("Agnes",), "narrator": ("Nobody",)})
+    first, second, narrator = result.cast.characters
+    characters = (first, replace(second, mentions=second.mentions[:1]), replace(narrator, name="Narrator", aliases=()))
+    data = report_data(replace(result, cast=replace(result.cast, characters=characters)))
+    assert [character["handle"] for character in data["characters"]] == ["Miss Grey", None, "Narrator"]

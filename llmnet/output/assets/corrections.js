@@ -54,6 +54,8 @@ export function showPending(who) {
 }
 
 export function correctionForms(who) {
+  if (!who.handle)
+    return note("Others bear these names more often, so cast.yaml can only correct single mentions here.");
   // Dropping someone replaces the other changes to them, and is replaced by any.
   const replaces = (action, old) =>
     (old.who === who && (old.action === action || [old.action, action].includes("drop"))) ||
@@ -69,7 +71,7 @@ export function correctionForms(who) {
   };
   const name = el("input", { value: who.name, required: true, pattern: ".*\\S.*" });
   const others = d3.sort(
-    cast.filter((each) => each !== who),
+    cast.filter((each) => each !== who && each.handle),
     (each) => each.name.toLowerCase(),
   );
   const into = el(

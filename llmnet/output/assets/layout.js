@@ -56,7 +56,7 @@ export function placeNodes(nodes, links, width, height) {
   spread.force("clear", () => stepOff(nodes, links.slice(-nodes.length)));
   for (const ticks of [15, 15, 15, 15, 0]) {
     stretch("x", width, Math.min(70, width / 7));
-    stretch("y", height, 42);
+    stretch("y", height, 50);
     spread.tick(ticks);
   }
 }
@@ -77,30 +77,31 @@ function stepOff(nodes, links) {
   }
 }
 
-/** Each label's box, on the free side of its node that faces the least weight. The main characters choose first. */
+/** Each label's box, on the free side of its node where it hides the least ink. The main characters choose first. */
 export function placeLabels(nodes, links, at, frameWidth) {
   const box = ([x, y], width, height) => ({ x, y, width, height });
   const touch = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
   const taken = nodes.map((node) => box(at(node), 2 * node.radius, 2 * node.radius));
-  const ends = links.flatMap(({ source, target, weight }) => [
-    { from: source, to: target, weight },
-    { from: target, to: source, weight },
-  ]);
-  const leaving = d3.group(ends, ({ from }) => from);
-  return nodes.map((node) => {
+  const dots = links.slice(-80).flatMap(({ source, target, weight }) => {
+    const length = Math.hypot(at(source)[0] - at(target)[0], at(source)[1] - at(target)[1]);
+    const steps = Math.min(Math.ceil(length / 10) || 1, 60);
+    const along = d3.interpolateArray(at(source), at(target));
+    const ink = ((weight / links.at(-1).weight) ** 0.75 * length) / steps;
+    return d3.range(steps).map((step) => ({ ...box(along(step / steps), 0, 0), ink }));
+  });
+  return nodes.map((node, index) => {
     const [x, y] = at(node);
     const height = node.font * 1.2;
     const choices = SIDES.map(([across, down]) => {
       const gap = (node.radius * 1.2 + 2) * (across && down ? 0.75 : 1);
       return box([x + across * (gap + node.width / 2), y + down * (gap + height / 2)], node.width, height);
     });
+    const near = dots.filter((dot) => touch(dot, box([x, y], 2 * node.width + 60, 100)));
+    // A label that is close to someone else's node or label would seem to belong with it.
+    const close = ({ x, y }) =>
+      taken.filter((other, which) => which !== index && touch(other, box([x, y], node.width + 28, height + 10)));
     const hidden = (choice) =>
-      choices.indexOf(choice) / 2 +
-      d3.sum(leaving.get(node) ?? [], ({ to, weight }) => {
-        const angle = Math.atan2(to.y - node.y, to.x - node.x);
-        const dots = [8, 20, 45].map((step) => d3.pointRadial(angle + Math.PI / 2, node.radius + step));
-        return Math.sqrt(weight) * dots.filter(([dx, dy]) => touch(choice, box([x + dx, y + dy], 0, 0))).length;
-      });
+      choices.indexOf(choice) / 2 + 20 * close(choice).length + d3.sum(near, (dot) => touch(choice, dot) * dot.ink);
     const fits = (choice) => Math.abs(choice.x - frameWidth / 2) < (frameWidth - node.width) / 2;
     const free = d3
       .sort(choices, hidden)

@@ -32,6 +32,7 @@ function render() {
     if (selected || focused !== $("search"))
       ($("detail").querySelector("h2") ?? opener)?.focus({ preventScroll: true });
   }
+  if (changed("view")) scrollTo(0, 0);
   VIEWS[state.view]?.(changed("view"));
 }
 

@@ -40,7 +40,7 @@ function chooseNetwork(present) {
   resetZoom();
 }
 
-/** Until the reader sets the threshold, it leaves about four ties for each character and cuts nobody off. */
+/** Until the reader sets the threshold, it leaves about three ties for each character and cuts nobody off. */
 function usualThreshold(size, links) {
   const strongest = new Map(
     links.flatMap(({ source, target, weight }) => [
@@ -48,7 +48,7 @@ function usualThreshold(size, links) {
       [target, weight],
     ]),
   );
-  return Math.min(links.at(-4 * size)?.weight ?? 1, ...strongest.values());
+  return Math.min(links.at(-3 * size)?.weight ?? 1, ...strongest.values());
 }
 
 export function showNetwork() {
@@ -77,7 +77,7 @@ export function showNetwork() {
   $("size-shown").value = nodes.length;
   $("caption").textContent =
     `${number(nodes.length)} of ${counted(present.length, "character")}${rangeWords()}, ` +
-    `with ${number(heavy.length)} of the ${counted(links.length, "tie")} among them.`;
+    `with ${heavy.length < links.length ? `${number(heavy.length)} of ` : ""}the ${counted(links.length, "tie")} among them.`;
   const groups = new Set(d3.sort(nodes.map(({ who }) => who.group)));
   fill(
     $("legend"),

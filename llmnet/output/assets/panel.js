@@ -94,7 +94,7 @@ function aboutTie(who, other) {
   const passages = (tie?.passages ?? []).filter(([, , chapter]) => inRange(chapter));
   const quote = ([start, end, chapter, weight]) => {
     const marks = (from, to) => mentionsIn(from, to).filter((each) => each.who === who || each.who === other);
-    return passage(start, end, chapter, `weight\u00a0${number(weight)}`, marks);
+    return passage(start, end, chapter, ` · weight\u00a0${number(weight)}`, marks);
   };
   const weight = within(tie?.weights ?? [], state);
   return [
@@ -131,7 +131,7 @@ function aboutPlace(place, who) {
       Math.min(person[0], spot[0]),
       Math.max(person[1], spot[1]),
       chapter,
-      ongoing ? "ongoing" : "already happened",
+      ongoing ? "" : " · already happened",
       marks,
     );
   };
@@ -167,6 +167,6 @@ function passage(start, end, chapter, remark, findMarks) {
       marked(from, to, findMarks(from, to), highlight),
       to < closing && " …",
     ),
-    el("p", {}, link({ view: "text", at: start }, chapterName(chapter)), ` · offsets\u00a0${start}–${end} · ${remark}`),
+    el("p", {}, link({ view: "text", at: start }, chapterName(chapter)), ` · offsets\u00a0${start}–${end}${remark}`),
   );
 }
