@@ -97,7 +97,8 @@ def _escape_latex(text: str) -> str:
 def _fitted(table: Table, width: int) -> Iterator[Table]:
     """The table in as few even parts as fit, each with the first column. A long name there is left to wrap."""
     first, *others = (max(len(str(cell)) for cell in cells) for cells in zip(table.columns, *table.rows, strict=True))
-    parts = ceil(len(others) / max((width - min(first, width // 3)) // (max(others) + 2), 1))
+    wrapped = max([width // 3, *(len(word) for row in table.rows for word in str(row[0]).split())])
+    parts = ceil(len(others) / max((width - min(first, wrapped)) // (max(others) + 2), 1))
     size = ceil(len(others) / parts)
     for start in range(1, len(table.columns), size):
         rows = [(row[0], *row[start : start + size]) for row in table.rows]
