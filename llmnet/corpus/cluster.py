@@ -1,5 +1,6 @@
 """Runs jobs on a Dask cluster whose workers see the same files."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from itertools import islice
@@ -18,6 +19,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str, at_once: int | None, progr
     """The outcomes as they come. Dask gives a dead worker's book to another, until it has killed several."""
     try:
         import distributed
+        from distributed.utils import silence_logging_cmgr
     except ModuleNotFoundError:
         raise LlmnetError("--cluster needs Dask. Install it with: pip install 'llmnet[cluster]'") from None
 
@@ -27,7 +29,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str, at_once: int | None, progr
         raise LlmnetError(f"No Dask scheduler answers at {address}. Start one, or correct --cluster.") from None
     except (ValueError, RuntimeError):
         raise UsageError(f"--cluster {address} is not a scheduler's address, such as tcp://node1:8786.") from None
-    with client:
+    with silence_logging_cmgr(logging.CRITICAL), client:  # Dask logs a traceback where we raise one line
         if not client.nthreads():
             progress("waiting for the cluster's workers", 0, len(jobs))
         waiting = enumerate(jobs)

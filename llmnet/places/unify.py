@@ -59,7 +59,7 @@ def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> l
     """Group mentions into places. Those that point at nothing known, and people's names, are left out."""
     vocabulary = set(document.words)
     phrases = _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions})
-    names, people = _gather_names(document, phrases, cast)
+    names, rejected = _gather_names(document, phrases, cast)
     owners = {m.end: character for character in cast.characters for m in character.mentions}
     starts = [m.start for m in phrases]
     tokens, chapters = document.token_at(starts).tolist(), document.chapter_at(starts).tolist()
@@ -70,7 +70,7 @@ def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> l
     in_scene: dict[Hashable, tuple[Draft, int]] = {}
     in_chain: dict[Hashable, tuple[Draft, int]] = {}
     for (mention, phrase), token, chapter in zip(phrases.items(), tokens, chapters, strict=True):
-        if phrase.form == "name" and phrase.words in people:
+        if phrase.form == "name" and phrase.words in rejected:
             continue
         owner = owners.get(phrase.owner[1]) if phrase.owner and phrase.form != "indefinite" else None
         alias = _alias(document, phrase, owner)
@@ -109,7 +109,7 @@ def _distinct(phrases: Mapping[PlaceMention, Phrase]) -> dict[PlaceMention, Phra
         is_name = phrase.form == "name"
         if end > name_end and (end > outer_end or is_name or phrase.group):
             kept.add(mention)
-        outer_end, name_end = max(outer_end, end), max(name_end, end if is_name else -1)
+        outer_end, name_end = max(outer_end, end), max(name_end, end if is_name and "and" not in phrase.words else -1)
     return {mention: phrase for mention, phrase in phrases.items() if mention in kept}
 
 
@@ -120,7 +120,7 @@ def _recall(seen: Mapping[Hashable, tuple[Draft, int]], key: Hashable, since: in
 def _gather_names(
     document: Document, phrases: Mapping[PlaceMention, Phrase], cast: Cast
 ) -> tuple[dict[tuple[str, ...], Draft], set[tuple[str, ...]]]:
-    """The named places by each of their names, and the names that are more often a person's."""
+    """The named places by each of their names, and those that are more often a person's, or list several places."""
     names: dict[tuple[str, ...], Draft] = {}
     for mention, phrase in phrases.items():
         if phrase.form == "name":
@@ -129,9 +129,10 @@ def _gather_names(
         alias_key(document.phrase(m.start, m.end)) for c in cast.characters for m in c.mentions if m.kind == "name"
     )
     people = {words for words, draft in names.items() if as_person[alias_key(draft.label)] >= len(draft.mentions)}
-    names = {words: draft for words, draft in names.items() if words not in people}
+    lists = {words for words in names if "and" in words and words[: words.index("and")] in names}
+    names = {words: draft for words, draft in names.items() if words not in people and words not in lists}
     _join_short_names(names)
-    return names, people
+    return names, people | lists
 
 
 def _join_short_names(names: dict[tuple[str, ...], Draft]) -> None:

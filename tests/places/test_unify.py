@@ -26,6 +26,11 @@ def test_fragments_and_repeats_of_a_mention_count_for_nothing():
     assert dict(places_of(text)) == dict.fromkeys(names, 1)
 
 
+def test_a_list_of_places_is_not_one_more():
+    text = "See [[Orley] and [Bath]] and [the Rose and Thistle]."
+    assert [name for name, _ in places_of(text)] == ["Orley", "Bath", "the Rose and Thistle"]
+
+
 def test_a_town_is_not_the_hall_named_after_it():
     assert len(places_of("See [Orley|GPE] and [Orley Hall].")) == 2
 
