@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "llmnet"
 
 LAYERS = [
-    {"errors", "progress", "annotations", "prompts"},
+    {"errors", "progress", "cores", "annotations", "prompts"},
     {"text", "options"},
     {"names", "pairs"},
     {"cascade", "datasets"},
