@@ -35,7 +35,7 @@ Chapter 2
 
 {_WEATHER}
 
-Zoë met Mr. Finch in Norwich, and Zoë laughed. They spoke of Providence.
+Zoë met Mr. Finch in Norwich, and Zoë laughed. They spoke of Dr. Quill.
 
 {_WEATHER}
 
@@ -45,7 +45,7 @@ Mrs. Rudd came home to Thornby. Mr. Finch bowed to Mrs. Rudd.
 
 {_WEATHER}
 """
-PEOPLE = {"Miss Avery": "female", "Mr. Finch": "male", "Zoë": "female", "Mrs. Rudd": "female", "Providence": "unknown"}
+PEOPLE = {"Miss Avery": "female", "Mr. Finch": "male", "Zoë": "female", "Mrs. Rudd": "female", "Dr. Quill": "male"}
 IN = PairLabels("VALID", "IN", "PUNCTUAL", "ONGOING")
 
 

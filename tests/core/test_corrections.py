@@ -48,7 +48,7 @@ def test_build_applies_every_kind_of_correction_and_leaves_the_file_alone(out):
         "merge: [[miss avery, Mrs Rudd]]",
         "rename: {Zoë: Zoë the Younger}",
         "gender: {Zoë the Younger: unknown}",
-        "drop: [Providence]",
+        "drop: [Dr. Quill]",
         f"text: {hash_}",
         f"mentions: {{{BOOK.index('She gave')}: Zoë, {BOOK.index('him the')}: null}}",
         "places: {rename: {Thornby: Thornby Hall}, setting: {Thornby: outdoor}, drop: [Norwich]}",
@@ -78,7 +78,7 @@ def test_build_applies_every_kind_of_correction_and_leaves_the_file_alone(out):
     ],
 )
 def test_a_mistake_stops_build_and_extract_before_anything_happens(out, book, line, words):
-    (out / "cast.yaml").write_text(f"drop: [Providence]\n{line}\n", encoding="utf-8")
+    (out / "cast.yaml").write_text(f"drop: [Dr. Quill]\n{line}\n", encoding="utf-8")
     before = contents(out)
     message = refusal("build", out)
     assert "cast.yaml, line 2: " in message
@@ -100,7 +100,7 @@ def test_corrections_survive_an_extraction_that_misses_their_names(out, book, me
     hash_ = llmnet.load(out).text_hash
     lines = [
         "merge: [[Miss Avery, Mrs. Rudd, Zoë]]",
-        f"mentions: {{{BOOK.index('Providence')}: Zoë}}",
+        f"mentions: {{{BOOK.index('Dr. Quill')}: Zoë}}",
         f"text: {hash_}",
     ]
     (out / "cast.yaml").write_text("\n".join(lines), encoding="utf-8")
@@ -146,10 +146,10 @@ def test_a_file_saved_during_the_run_is_applied_and_a_mistake_in_it_loses_nothin
     def saving(line):
         return lambda document: correct(out, line) or by_rule(document)
 
-    assert frozenset(["Providence"]) not in aliases(llmnet.extract(book, out, method=saving("drop: [Providence]")))
+    assert frozenset(["Dr. Quill"]) not in aliases(llmnet.extract(book, out, method=saving("drop: [Dr. Quill]")))
     with pytest.warns(llmnet.Notice, match="were not applied"):
         result = llmnet.extract(book, out, method=saving("drop: [oops"))
-    assert frozenset(["Providence"]) not in aliases(result)
+    assert frozenset(["Dr. Quill"]) not in aliases(result)
     assert (out / "cast.yaml").read_text(encoding="utf-8").endswith("drop: [oops\n")
 
 
@@ -175,7 +175,7 @@ def test_a_doubt_comes_with_evidence_and_a_line_that_settles_it(out):
 def test_each_of_the_llms_decisions_is_listed_and_can_be_overruled(out, book):
     decisions = (
         Decision("merge", ("Miss Avery", "Mrs. Rudd"), reason="She marries."),
-        Decision("drop", ("Providence",), reason="An abstraction."),
+        Decision("drop", ("Dr. Quill",), reason="Only spoken of."),
         Decision("gender", ("Zoë",), "male"),
     )
     plain = llmnet.load(out)

@@ -93,7 +93,7 @@ def test_a_file_that_cannot_be_replaced_is_named_and_the_result_kept(out):
 
 def test_the_users_files_stay_through_build_and_extract(out, book):
     (out / "figures").mkdir()
-    own = {"cast.yaml": b"drop: [Providence]", "notes.txt": b"notes", str(Path("figures/one.svg")): b"<svg/>"}
+    own = {"cast.yaml": b"drop: [Dr. Quill]", "notes.txt": b"notes", str(Path("figures/one.svg")): b"<svg/>"}
     for name, content in own.items():
         (out / name).write_bytes(content)
     llmnet.build(out)
@@ -179,6 +179,7 @@ def test_a_folder_checked_out_with_windows_line_ends_opens(out):
     assert llmnet.load(out).weights == expected
 
 
+@pytest.mark.filterwarnings("ignore::llmnet.Notice")
 def test_a_stored_format_1_folder_still_opens(tmp_path):
     """The fixture stands for users' folders: never regenerate it."""
     out = shutil.copytree(FORMAT_1, tmp_path / "out")
