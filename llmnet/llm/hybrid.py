@@ -64,7 +64,8 @@ def make_entry(
         if mention.kind == "name" and (alias := keys.get(alias_key(document.phrase(mention.start, mention.end)))):
             uses[alias].append((mention.start, mention.end))
     narrates = _narrated(document, mentions) if narrator else ()
-    evidence = [doubts[alias] for alias in aliases if alias in doubts]
+    starts = {doubts[alias][0] for alias in aliases if alias in doubts}
+    evidence = [span for spans in uses.values() for span in spans if span[0] in starts]
     return Entry({alias: spans for alias, spans in uses.items() if spans}, gender, len(mentions), narrates, evidence)
 
 
@@ -127,10 +128,10 @@ class ReviewTask:
         narration = self._narration()
         room = self._size - _length(narration) - sum(map(_length, self._headings))
         blocks = [[heading] for heading in self._headings]
-        shown: set[Span] = set()
+        shown: set[int] = set()
         for index, span in _evidence(self.entries[: len(blocks)]):
-            if span not in shown:
-                shown.add(span)
+            if span[0] not in shown:
+                shown.add(span[0])
                 line = f"  {self._excerpt(span)}"
                 if (room := room - _length(line)) < 0:
                     break
@@ -206,13 +207,15 @@ def _run(numbers: Sequence[int]) -> str:
 def _evidence(entries: Sequence[Entry]) -> Iterator[tuple[int, Span]]:
     """Mentions worth showing, with their entries' indices, the most telling first.
 
-    A book explains a name where it first uses it. Each further excerpt of one entry is worth less than the last.
+    A book explains a name where it first uses it, and a change of name where it last does.
+    Each further excerpt of one entry is worth less than the last.
     """
     ranked = []
     for index, entry in enumerate(entries):
         uses = list(entry.aliases.values())[:_MOST_ALIASES]
         firsts, middles = [spans[0] for spans in uses], [spans[len(spans) // 2] for spans in uses[:3]]
-        spans = dict.fromkeys([*firsts[:1], *entry.doubts[:2], *firsts[1:], *middles])
+        lasts = [spans[-1] for spans in uses[:1]]
+        spans = dict.fromkeys([*firsts[:1], *entry.doubts[:2], *firsts[1:], *lasts, *middles])
         weight = sum(map(len, uses)) ** 0.5
         ranked += [(-weight / (1 + rank) ** 2, index, span) for rank, span in enumerate(spans)]
     return ((index, span) for _, index, span in sorted(ranked))

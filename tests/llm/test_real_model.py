@@ -66,7 +66,7 @@ def test_weights_that_are_no_safetensors_are_refused(weights, tmp_path):
     for path in weights.glob("*.json"):
         (tmp_path / path.name).write_bytes(path.read_bytes())
     (tmp_path / "pytorch_model.bin").touch()
-    with pytest.raises(ModelError, match="Cannot load.*safetensors"):
+    with pytest.raises(ModelError, match=r"Cannot load.*safetensors"):
         annotate(parse_text(STORY), method="llm-e2e", llm=LLMSettings(model=f"local/{tmp_path}"))
 
 
