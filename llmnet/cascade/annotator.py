@@ -68,9 +68,7 @@ def _with_places(
 def decode(document: Document, reading: Reading, found: list[Found], *, coref: bool, places: bool) -> Annotations:
     """The annotations that follow from the model's reading and the mentions that stand."""
     people = [r for r in chains.references(document.words, found) if coref or r.name]
-    spoken = np.zeros(len(document.words), dtype=bool)
-    for quote in document.quotes:
-        spoken[quote.start : quote.end] = True
+    spoken = document.spoken()
     beliefs = chains.link_people(people, {r.found.span for r in people if not spoken[r.found.span[0]]})
     mentions = {
         r.found.span: _mention(document, r, chains.chain_of(r, beliefs[r.found.span]) if coref else None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from llmnet.cascade import inputs
 from llmnet.cascade.inputs import FAC, NAME, NONE, PERSON, Passage
 from llmnet.cascade.model import Floats, Model, load_model
 from llmnet.cores import usable_cores
+from llmnet.names.titles import PARTICLES, title_of
 from llmnet.pairs import STAGES, near_pairs
 from llmnet.progress import Progress
 from llmnet.text.document import Document, Indices
@@ -94,8 +96,12 @@ def over_stretches(
     return results
 
 
-def _proper(words: list[str], start: int, end: int) -> bool:
-    return words[start][:1].isupper() and words[end - 1][-1:].isalpha()
+def _proper(words: list[str]) -> bool:
+    """Whether words have the shape of a name: capitals at both ends, and nothing but particles between."""
+    first, last = words[0].removeprefix("d'"), words[-1].rpartition("-")[2].removeprefix("d'")
+    inner = all(word[0].isupper() or word in PARTICLES or word[0] == "." for word in words[1:-1])
+    inner &= all(title_of(a) or not (title_of(b) and b.endswith(".")) for a, b in pairwise(words))
+    return (first[:1].isupper() or first in ("de", "van", "von")) and last[:1].isupper() and inner
 
 
 def _choose(passage: Passage, grid: Floats, likely: float) -> tuple[Indices, Floats]:
@@ -109,7 +115,7 @@ def _choose(passage: Passage, grid: Floats, likely: float) -> tuple[Indices, Flo
         end, name = start + int(widths[index]) + 1, classes[index, 1:].argmax() + 1 == NAME
         if end > len(passage.words) or any(part[start] != part[end - 1] for part in (passage.quote, passage.sentence)):
             continue
-        if 1 - classes[index, NONE] < likely and not (_proper(passage.words, start, end) and end - start < 6):
+        if (name or 1 - classes[index, NONE] < likely) and not _proper(passage.words[start:end]):
             continue
         overlapping = {other for token in range(start, end) for other in covering.get(token, ())}
         if not any(

@@ -1,7 +1,7 @@
 """From annotations to the cast."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from llmnet.annotations import Annotations, Mention, Quotation
@@ -15,7 +15,8 @@ from llmnet.cast.model import Cast, Rules, Speech
 from llmnet.cast.naming import settle_names
 from llmnet.cast.narrator import UNNAMED, find_narrators
 from llmnet.cast.other_names import join_other_names
-from llmnet.cast.speakers import Turn, take_turns
+from llmnet.cast.sorts import sorts_of
+from llmnet.cast.speakers import Turn, tagged_voices, take_turns
 from llmnet.cast.uses import Sites, Use, locate, uses_of, uses_of_graphs
 from llmnet.names.parsing import alias_key
 from llmnet.pairs import token_spans
@@ -32,9 +33,9 @@ def _unify(
     if rules == "paper":
         people = paper_rules.unify(uses)
     else:
-        usage = Usage(uses)
-        people, questions = default_rules.unify(uses, usage)
-        people, more = join_other_names(document.words, uses, usage, people)
+        usage, sorts = Usage(uses), sorts_of(Counter(use.name for use in uses))
+        people, questions = default_rules.unify(uses, usage, sorts)
+        people, more = join_other_names(document.words, uses, usage, sorts, people)
         questions += more
     owners = [0] * len(uses)
     for number, person in enumerate(people):
@@ -82,7 +83,14 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     quotes = token_spans(document, [(quotation.start, quotation.end) for quotation in quotations])
     sites = locate(document, mentions, quotes)
     names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
-    uses = uses_of(document, sites, names)
+    tags = references.speaker_mentions(sites, quotations)
+
+    def by_mention(values: Iterable[int]) -> references.Owners:
+        return list(map(dict(zip(names, values, strict=True)).get, range(len(mentions))))
+
+    antecedents = references.through_chains(sites, by_mention(range(len(names))), by_majority=False)
+    voices = tagged_voices(document, quotes, references.speaker_guesses(sites, antecedents, quotations, tags))
+    uses = uses_of(document, sites, names, voices)
     bearers, questions, corrections = _unify(document, annotations, uses, rules, corrections)
     roles = Roles(bearers, corrections)
 
@@ -93,10 +101,8 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     def corrected(owners: references.Owners) -> references.Owners:
         return [moved.get(index, owner) for index, owner in enumerate(owners)]  # type: ignore[misc]
 
-    named = dict(zip(names, bearers.owners, strict=True))
-    owners = corrected([named.get(index) for index in range(len(mentions))])
+    owners = corrected(by_mention(bearers.owners))
     owners = references.through_chains(sites, owners, by_majority=rules == "paper")
-    tags = references.speaker_mentions(sites, quotations)
     narrators, overrule = _narrators(document, sites, owners, tags, roles)
     owners = corrected(references.through_narrators(sites, owners, narrators, overrule=overrule))
     turns = take_turns(document, quotes, references.speaker_guesses(sites, owners, quotations, tags), sites, owners)
@@ -106,7 +112,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     for mention, owner in zip(mentions, owners, strict=True):
         if owner is not None and owner >= UNNAMED:
             own[owner].append(mention)
-    bearers.owners = [owners[index] if index in moved else named[index] for index in names]
+    bearers.owners = [owners[index] for index in names]
     characters = describe(roles, own, set(narrators.values()))
     ids: dict[int | None, str] = {person: character.id for person, character in characters.items()}
     doubts = doubts_of(document, questions, roles, characters)

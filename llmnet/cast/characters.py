@@ -45,9 +45,7 @@ def _name(aliases: Sequence[str]) -> str:
     main = next((alias for alias, name in names.items() if name.words), cased[0])
     if " " in main:
         return main
-    fuller = (
-        a for a, name in names.items() if not name.titles and len(name.words) > 1 and a.count(main) and "," not in a
-    )
+    fuller = (a for a, name in names.items() if not name.titles and len(name.words) > 1 and main in a.split())
     return next(fuller, main)
 
 

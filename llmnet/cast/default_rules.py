@@ -6,15 +6,15 @@ the people they fit, or found one more. A name that fits several goes to each wh
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from enum import IntEnum
 from math import log
 
 import numpy as np
 
-from llmnet.cast.evidence import Usage
+from llmnet.cast.evidence import Evidence, Usage
 from llmnet.cast.groups import Group, Question, by_name, group_of, opposite
+from llmnet.cast.sorts import Sort
 from llmnet.cast.uses import Use
-from llmnet.names.parsing import Name, clash, compatible, familiar, first_name_keys, is_first_name
+from llmnet.names.parsing import Name, clash, compatible, familiar, first_name_keys, is_initial
 
 MAX_CANDIDATES = 12
 DOUBTFUL = 1.0
@@ -23,45 +23,15 @@ REACH = 40
 """How near another bearer must be named, in tokens, to take a name from its usual bearer."""
 
 
-class Sort(IntEnum):
-    """The sorts of name, in the order in which they are placed."""
-
-    FULL = 0
-    FIRST = 1
-    TITLED_SURNAME = 2
-    SURNAME = 3
-
-
-def _sorts(names: Counter[Name]) -> dict[Name, Sort]:
-    """Each name's sort. How the book uses a word shows whether it is a first name or a surname."""
-    lean: Counter[str] = Counter()
-    for name, count in names.items():
-        if len(name.words) > 1:
-            lean[name.words[0]] += 2 * count
-            lean[name.words[-1]] -= 2 * count
-        elif name.words and name.titles:
-            first = name.station in ("sir", "master") or name.titles[-1] in ("aunt", "uncle", "cousin")
-            lean[name.words[0]] += count if first else 0 if name.station in ("unmarried", "lady") else -count
-
-    def sort(name: Name) -> Sort:
-        if len(name.words) != 1:
-            return Sort.FULL if name.words else Sort.SURNAME
-        word = name.words[0]
-        if lean[word] > 0 or (lean[word] == 0 and (not name.titles or is_first_name(word))):
-            return Sort.FIRST
-        return Sort.TITLED_SURNAME if name.titles else Sort.SURNAME
-
-    return {name: sort(name) for name in names}
-
-
 def _keys(name: Name) -> list[str]:
     return [*name.words, *(first_name_keys(name.words[0]) if name.words else name.titles)]
 
 
 class _Unifier:
-    def __init__(self, uses: Sequence[Use], usage: Usage) -> None:
-        self.uses, self.usage = uses, usage
-        self.sorts = _sorts(Counter(use.name for use in uses))
+    def __init__(self, uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort]) -> None:
+        self.uses, self.usage, self.sorts = uses, usage, sorts
+        elders = Counter(use.name for use in uses if use.before in ("old", "elder"))
+        self._elders = {name for name, count in elders.items() if count > 1}
         self.people: list[Group] = []
         self.questions: list[Question] = []
         self._index: dict[str, dict[Group, None]] = defaultdict(dict)
@@ -82,7 +52,7 @@ class _Unifier:
         """Servants call a grown man Master Tom and a wife Miss Anne, so titles before first names prove little."""
         return Sort.FIRST not in (self.sorts[one], self.sorts[other]) or {one.station, other.station} == {"sir", "mr"}
 
-    def _prior(self, name: Name, person: Group) -> float:
+    def _prior(self, name: Name, person: Group, evidence: Evidence) -> float:
         """The log odds that a name is a person's, from their names alone."""
         sort, names = self.sorts[name], person.names
         if sort == Sort.FULL:
@@ -91,20 +61,25 @@ class _Unifier:
             return 1.0
         word = name.words[0]
         if not any(word in other.words for other in names):
-            return 0.3 if any(other.words and familiar(word, other.words[0]) for other in names) else -9.0
+            formal = [other.words[0] for other in names if other.words and familiar(word, other.words[0])]
+            return 0.5 if len(word) == 1 or any(word[:3] in first for first in formal) else -0.05 if formal else -9.0
         last = any(other.words[-1:] == name.words for other in names)
         if sort == Sort.FIRST:
             return 3.0 if any(other.words[:1] == name.words for other in names) else -0.5
         if sort == Sort.SURNAME:
             return (2.0 if last else -0.5) - 2.5 * (person.gender == "female")
-        return self._titled_prior(name, person) - 2 * (not last)
+        return self._titled_prior(name, person, evidence) - 2 * (not last)
 
-    def _titled_prior(self, name: Name, person: Group) -> float:
-        # Whoever is usually "Mr. John Knightley" is called so because "Mr. Knightley" is somebody else.
-        styled = sum(n for other, n in person.names.items() if other.titles == name.titles and len(other.words) > 1)
-        junior = styled >= 5 and styled > 0.2 * len(person.members)
-        if any(other.titles == name.titles for other in person.names):
-            return 1.5 - 3 * junior
+    def _titled_prior(self, name: Name, person: Group, evidence: Evidence) -> float:
+        # Whoever is usually "Mr. John Knightley" or "Miss Marianne" is called so because the short form is an elder's.
+        styled = [(other, n) for other, n in person.names.items() if other.titles == name.titles]
+        full, size = sum(n for other, n in styled if len(other.words) > 1), len(person.members)
+        if full >= 8 and full > 0.3 * size and evidence.near < 0.6 * size:
+            return -9.0
+        if name in self._elders and not self._elders.intersection(person.names):
+            return -2.5
+        if styled:
+            return 1.5 if sum(n for _, n in styled) < 5 or name.station != "unmarried" else 0.5
         rivals = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
         if name.station == "married":
             return -0.6
@@ -121,11 +96,13 @@ class _Unifier:
     def place(self, form: Group) -> None:
         """Give a name's uses to the people it belongs to."""
         name = form.main
-        keys = _keys(name) if len(name.words) < 2 else [name.words[-1], name.words[1]]
+        keys = (
+            [*_keys(name), *name.titles * is_initial(name)] if len(name.words) < 2 else [name.words[-1], name.words[1]]
+        )
         known = dict.fromkeys(person for key in keys for person in list(self._index[key])[: 20 * MAX_CANDIDATES])
         fitting = sorted((p for p in known if self._fits(form, p)), key=lambda p: -len(p.members))[:MAX_CANDIDATES]
         evidence = {person: self.usage.compare(form.members, person.members) for person in fitting}
-        odds = {person: self._prior(name, person) + evidence[person].odds for person in fitting}
+        odds = {person: self._prior(name, person, evidence[person]) + evidence[person].odds for person in fitting}
         likely = [person for person in fitting if odds[person] > 0]
         likely.sort(key=lambda p: -(min(odds[p], 5) + log(1 + evidence[p].near) + 0.5 * log(len(p.members))))
         for person in fitting:
@@ -150,10 +127,10 @@ class _Unifier:
             self._add(likely[number], group_of(self.uses, form.members[choice == number]))
 
 
-def unify(uses: Sequence[Use], usage: Usage) -> tuple[list[Group], list[Question]]:
+def unify(uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort]) -> tuple[list[Group], list[Question]]:
     """The people that the uses name, and the decisions worth a second look."""
-    unifier = _Unifier(uses, usage)
+    unifier = _Unifier(uses, usage, sorts)
     forms = by_name(uses, range(len(uses)))
-    for form in sorted(forms, key=lambda form: (not form.main.words, unifier.sorts[form.main])):
+    for form in sorted(forms, key=lambda form: (not form.main.words, sorts[form.main], form.main.station == "married")):
         unifier.place(form)
     return unifier.people, unifier.questions

@@ -14,21 +14,29 @@ NEAR = 150
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Of the rarer name's uses: those `near` the other, those `linked` to it by a chain, and those in one clause.
-
-    One person's two names rarely stand `together` in a clause, while those of two people in a scene often do.
-    """
+    """Counts of how two names, or sets of names, are used."""
 
     near: int
+    """The rarer name's uses that are in a scene with the other."""
     linked: int
+    """Those of them that share a chain with the other."""
     together: int
+    """Those that share a clause with it, as two people's names often do and one person's two names rarely."""
+    answered: int
+    """How often one name is called and the other's bearer answers."""
+    spoken: int
+    """How often the bearer of one name says the other, or talks with its bearer."""
+
+    @property
+    def against(self) -> int:
+        return self.together + self.spoken
 
     @property
     def odds(self) -> float:
-        """The log of the odds for one person, roughly."""
-        chains = 0.7 * self.linked - 0.3 * (self.near - self.linked)
-        clauses = 0.15 * (self.near - self.together) - 1.3 * self.together
-        return (chains + clauses) / max(1.0, self.near / 12) ** 0.7
+        """The log of the odds for one person, roughly. Scenes are not independent, so many count for less."""
+        scenes = 0.25 * self.linked + 0.12 * (self.near - self.together)
+        total = scenes + 0.9 * self.answered - 1.3 * self.together - 0.9 * self.spoken
+        return total / max(1.0, self.near / 12) ** 0.7
 
 
 class Usage:
@@ -38,6 +46,9 @@ class Usage:
         self.tokens = np.array([use.token for use in uses], dtype=np.int64)
         self._clauses = np.array([use.clause for use in uses])
         self._chains = np.array([np.nan if use.chain is None else use.chain for use in uses])
+        self._speakers = np.array([use.speaker for use in uses])
+        self._partners = np.array([use.partner for use in uses])
+        self.hearers = np.array([use.hearer for use in uses])
 
     def _neighbours(self, some: Indices, others: Indices) -> Indices:
         return others[np.clip(np.searchsorted(others, some)[:, None] + np.arange(-2, 2), 0, len(others) - 1)]
@@ -47,7 +58,10 @@ class Usage:
         neighbours = self._neighbours(some, others)
         offsets = self.tokens[some, None] - self.tokens[neighbours]
         distances = np.where(offsets >= 0, offsets, -3 * offsets) + 1
-        return np.where(self._chains[some, None] == self._chains[neighbours], distances / 4, distances).min(axis=1)
+        distances = np.where(self._chains[some, None] == self._chains[neighbours], distances / 4, distances).min(axis=1)
+        return np.select(
+            [_among(self.hearers[some], others), _among(self._speakers[some], others)], [1, 1e9], distances
+        )
 
     def compare(self, one: Indices, other: Indices) -> Evidence:
         """The evidence on two sets of uses."""
@@ -56,4 +70,14 @@ class Usage:
         linked = (self._chains[some, None] == self._chains[neighbours]).any(axis=1)
         near = (np.abs(self.tokens[some, None] - self.tokens[neighbours]) <= NEAR).any(axis=1)
         together = (self._clauses[some, None] == self._clauses[neighbours]).any(axis=1)
-        return Evidence(int((near | linked).sum()), int(linked.sum()), int((together & ~linked).sum()))
+        answered, said, exchanged = (
+            int(_among(voices[one], other).sum() + _among(voices[other], one).sum())
+            for voices in (self.hearers, self._speakers, self._partners)
+        )
+        return Evidence(
+            int((near | linked).sum()), int(linked.sum()), int((together & ~linked).sum()), answered, said + exchanged
+        )
+
+
+def _among(values: Indices, members: Indices) -> np.ndarray:
+    return members[np.minimum(np.searchsorted(members, values), len(members) - 1)] == values

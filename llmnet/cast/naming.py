@@ -17,13 +17,20 @@ _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
 _NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
 
 
+_POWERS = frozenset("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah".split())
+
+
 def _is_family(word: str, surnames: set[str]) -> bool:
     return word.endswith("s") and (word[:-1] in surnames or word.removesuffix("es") in surnames)
 
 
+def _is_title(words: tuple[str, ...]) -> bool:
+    return bool(title_of(words[0])) and title_of(words[-1]) not in _NO_NAMES
+
+
 def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions in text order, with the kind `name` on those alone that are a character's alias."""
-    words = document.words
+    words, spoken = document.words, document.spoken()
     spans = token_spans(document, [(mention.start, mention.end) for mention in mentions]).tolist()
     surnames = {words[end - 1] for mention, (_, end) in zip(mentions, spans, strict=True) if mention.kind == "name"}
     settled: list[Mention] = []
@@ -35,13 +42,13 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
         plain = replace(mention, kind="nominal") if mention.kind == "name" else mention
         if mention.kind == "pronoun" or (mention.kind == "nominal" and not words[first][0].isupper()):
             settled.append(mention)
+        elif _POWERS.issuperset(key):
+            settled.append(plain)
         elif mention.plural or (article == "the" and _is_family(words[end - 1], surnames)):
             settled.append(replace(plain, plural=True))
         elif mention.kind == "name" and article not in _ARTICLES and parse_name(" ".join(key)).words:
             settled.append(plain if end - start == 1 and person_of(key[0]) else mention)
-        elif words[end - 1][0].isupper() and (
-            article == "the" or (title_of(key[0]) and title_of(key[-1]) not in _NO_NAMES)
-        ):
+        elif words[end - 1][0].isupper() and (article == "the" or (_is_title(key) and not spoken[start])):
             described.append((plain, replace(mention, start=int(document.starts[first]), kind="name"), key))
         else:
             settled.append(plain)

@@ -1,13 +1,15 @@
-"""Joins people whose names have nothing in common: a bride's two surnames, or names that chains keep linking."""
+"""Joins people whose names have nothing in common, on the evidence of chains, of who answers, or of a wedding."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
 from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Group, Question, opposite
+from llmnet.cast.sorts import Sort
 from llmnet.cast.uses import Use
 from llmnet.names.parsing import Name, compatible
 from llmnet.text.document import Indices
@@ -16,91 +18,122 @@ _WEDDING = frozenset("marry marries married marrying marriage wedding wedded wif
 WEDDING_REACH = 25
 
 
-def _rivals(one: Group, other: Group) -> bool:
-    """Whether both have a name of the same shape, such as Miss and a surname, and these differ."""
-    return any(
-        (len(a.words) > 1 and len(b.words) > 1 and a.words[0] != b.words[0])
-        or (a.station is not None and a.station == b.station and not compatible(a, b))
-        for a in one.names
-        for b in other.names
-    )
+class _Proposal(NamedTuple):
+    one: Group
+    other: Group
+    sure: bool
+    reason: str
+    names: tuple[Name, Name] | None = None
+    tokens: Sequence[int] = ()
 
 
-def _linked(uses: Sequence[Use], usage: Usage, people: list[Group]) -> Iterator[tuple[Group, Group, bool, Question]]:
-    chains: dict[int, dict[Group, None]] = defaultdict(dict)
-    for person in people:
-        for chain in (uses[index].chain for index in person.members):
-            if chain is not None:
-                chains[chain][person] = None
-    spread = Counter(person for bearers in chains.values() for person in bearers)
-    shared = Counter(pair for bearers in chains.values() if len(bearers) < 8 for pair in combinations(bearers, 2))
-    for (one, other), count in shared.most_common():
-        evidence = usage.compare(one.members, other.members)
-        if opposite(one, other) or evidence.linked < 0.75 * evidence.near:
-            continue
-        enough = count >= 3 or (not _rivals(one, other) and 2 * count >= min(spread[one], spread[other]))
-        # Where the names are alike, the rules have already weighed these chains.
-        alike = any(compatible(a, b) for a in one.names for b in other.names)
-        merge = enough and (not alike or evidence.linked == evidence.near)
-        reason = "coreference links the two names"
-        yield one, other, merge, Question("merged" if merge else "apart", (one.main, other.main), reason)
+class _Joiner:
+    def __init__(self, uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort], people: list[Group]) -> None:
+        self.uses, self.usage, self.sorts, self.people = uses, usage, sorts, people
+        self.owner = {index: person for person in people for index in person.members.tolist()}
 
+    def _parts(self, person: Group) -> set[str]:
+        """The parts of a name that a person is known by."""
+        parts = {Sort.FULL: {"first", "last"}, Sort.FIRST: {"first"}}
+        if 2 * sum(self.uses[index].before == "the" for index in person.members[:50]) > len(person.members[:50]):
+            return {"description"}
+        return {part for name in person.names if name.words for part in parts.get(self.sorts[name], {"last"})}
 
-def _styled(uses: Sequence[Use], person: Group, station: str) -> tuple[Name, Indices] | None:
-    name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
-    return name and (name, np.array([index for index in person.members if uses[index].name == name]))
+    def _complementary(self, one: Group, other: Group) -> bool:
+        """Whether one lacks what the other has, as "Lucy" and "Miss Honeychurch" do."""
+        return not self._parts(one) & self._parts(other)
 
+    def linked(self) -> Iterator[_Proposal]:
+        """People whose names share most of the chains that they could share."""
+        chains: dict[int, dict[Group, None]] = defaultdict(dict)
+        for index, use in enumerate(self.uses):
+            if use.chain is not None:
+                chains[use.chain][self.owner[index]] = None
+        spread = Counter(person for bearers in chains.values() for person in bearers)
+        rank = {person: number for number, person in enumerate(self.people)}
+        small = (sorted(bearers, key=rank.__getitem__) for bearers in chains.values() if len(bearers) < 8)
+        for (one, other), count in Counter(
+            pair for bearers in small for pair in combinations(bearers, 2)
+        ).most_common():
+            evidence = self.usage.compare(one.members, other.members)
+            if evidence.linked < 0.5 * evidence.near or evidence.against > 0.2 * evidence.linked:
+                continue
+            share = count / min(spread[one], spread[other])
+            # Where the names are alike, the rules have already weighed these chains.
+            alike = any(compatible(a, b) for a in one.names for b in other.names)
+            described = self._parts(one) == self._parts(other) == {"description"}
+            enough = (count >= 3 and share > 0.1) or (share >= 0.5 and self._complementary(one, other))
+            if not alike and not described:
+                yield _Proposal(one, other, enough, "coreference links the two names")
 
-def _brides(
-    words: list[str], uses: Sequence[Use], usage: Usage, people: list[Group]
-) -> Iterator[tuple[Group, Group, bool, Question]]:
-    """A Miss who is named with a man and a wedding, and is no longer called Miss once there is a Mrs. of his name."""
-    owner = {int(index): person for person in people for index in person.members}
-    maidens = {person: styled for person in people if (styled := _styled(uses, person, "unmarried"))}
-    weddings: dict[str, dict[Group, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for token in (token for token, word in enumerate(words) if word in _WEDDING):
-        around = range(*np.searchsorted(usage.tokens, [token - WEDDING_REACH, token + WEDDING_REACH]))
-        for bride in dict.fromkeys(owner[index] for index in around if owner[index] in maidens):
-            for surname in dict.fromkeys(word for index in around for word in uses[index].name.words[-1:]):
-                weddings[surname][bride].append(token)
-    for wife in people:
-        if wife in maidens or not (styled := _styled(uses, wife, "married")):
-            continue
-        married, as_wife = styled
-        ranked = []
-        for bride, tokens in weddings[married.words[-1]].items():
-            maiden, as_maiden = maidens[bride]
-            earlier = float((as_maiden < np.quantile(as_wife, 0.15)).mean())
-            evidence = usage.compare(bride.members, wife.members)
-            if maiden.words[-1] != married.words[-1] and earlier > 0.5 and evidence.together <= 1 + 0.1 * evidence.near:
-                sure = earlier > 0.7 and len(tokens) >= 2 and min(len(as_maiden), len(as_wife)) >= 5
-                ranked.append((earlier * len(tokens), sure, bride, maiden, tokens))
-        ranked.sort(key=lambda entry: -entry[0])
-        for score, sure, bride, maiden, tokens in ranked[:1]:
-            merge = sure and all(score > 1.5 * rival[0] for rival in ranked[1:])
-            reason = "the first name gives way to the second, and is used in talk of that marriage"
-            yield (
-                bride,
-                wife,
-                merge,
-                Question("merged" if merge else "apart", (maiden, married), reason, (*tokens[:2],)),
-            )
+    def answering(self) -> Iterator[_Proposal]:
+        """People who are called by one name and answer under another."""
+        for called in self.people:
+            hearers = self.usage.hearers[called.members]
+            answers = Counter(self.owner[hearer] for hearer in hearers[hearers >= 0].tolist())
+            for hearer, count in answers.most_common(2):
+                if hearer is called or count < 2 or count < 0.4 * answers.total() or count < 2 * answers[called]:
+                    continue
+                evidence = self.usage.compare(called.members, hearer.members)
+                if evidence.against <= 0.6 * evidence.answered:
+                    needed = 3 if self._complementary(called, hearer) else 8
+                    sure = count >= needed and (needed == 3 or evidence.against <= 0.2 * count)
+                    yield _Proposal(called, hearer, sure, "when the first name is called, the second person answers")
+
+    def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
+        name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
+        return name and (name, np.array([index for index in person.members if self.uses[index].name == name]))
+
+    def brides(self, words: list[str]) -> Iterator[_Proposal]:
+        """A Miss who is named with a man and a wedding, and no longer called Miss once there is a Mrs. of his name."""
+        maidens = {person: styled for person in self.people if (styled := self._styled(person, "unmarried"))}
+        weddings: dict[str, dict[Group, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for token in (token for token, word in enumerate(words) if word in _WEDDING):
+            around = range(*np.searchsorted(self.usage.tokens, [token - WEDDING_REACH, token + WEDDING_REACH]))
+            for bride in dict.fromkeys(self.owner[index] for index in around if self.owner[index] in maidens):
+                for surname in dict.fromkeys(word for index in around for word in self.uses[index].name.words[-1:]):
+                    weddings[surname][bride].append(token)
+        for wife in self.people:
+            if wife in maidens or not (styled := self._styled(wife, "married")):
+                continue
+            married, as_wife = styled
+            ranked = []
+            for bride, tokens in weddings[married.words[-1]].items():
+                maiden, as_maiden = maidens[bride]
+                earlier = float((as_maiden < np.quantile(as_wife, 0.2)).mean())
+                evidence = self.usage.compare(bride.members, wife.members)
+                against = evidence.against
+                if maiden.words[-1] != married.words[-1] and earlier > 0.5 and against <= 2 + 0.02 * len(as_wife):
+                    sure = earlier > 0.7 and min(len(as_maiden), len(as_wife)) >= 5
+                    # Her first name may live on beside the new one, but then nothing may tell the two apart.
+                    gone = (bride.members < np.quantile(as_wife, 0.2)).mean() > 0.7
+                    sure &= len(tokens) >= 2 and bool(gone or (against <= evidence.answered and evidence.near >= 8))
+                    reason = "the first name gives way to the second, and is used in talk of that marriage"
+                    score = earlier * len(tokens) / len(bride.members) ** 0.5
+                    ranked.append((score, _Proposal(bride, wife, sure, reason, (maiden, married), tokens[:2])))
+            ranked.sort(key=lambda entry: -entry[0])
+            for score, best in ranked[:1]:
+                yield best._replace(sure=best.sure and all(score > 1.5 * rival for rival, _ in ranked[1:]))
 
 
 def join_other_names(
-    words: list[str], uses: Sequence[Use], usage: Usage, people: list[Group]
+    words: list[str], uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort], people: list[Group]
 ) -> tuple[list[Group], list[Question]]:
     """The people after these merges, and every such merge that was made or considered."""
-    into: dict[Group, Group] = {}
-
-    def final(person: Group) -> Group:
-        return final(into[person]) if person in into else person
-
     questions = []
-    for one, other, merge, question in [*_linked(uses, usage, people), *_brides(words, uses, usage, people)]:
-        questions.append(question)
-        one, other = sorted((final(one), final(other)), key=lambda person: -len(person.members))
-        if merge and one is not other and not opposite(one, other):
-            one.absorb(other)
-            into[other] = one
-    return [person for person in people if person not in into], questions
+    for propose in _Joiner.linked, _Joiner.answering, lambda joiner: joiner.brides(words):
+        into: dict[Group, Group] = {}
+        for proposal in list(propose(_Joiner(uses, usage, sorts, people))):
+            names = proposal.names or (proposal.one.main, proposal.other.main)
+            one, other = proposal.one, proposal.other
+            while one in into or other in into:
+                one, other = into.get(one, one), into.get(other, other)
+            if one is other or opposite(one, other):
+                continue
+            kind = "merged" if proposal.sure else "apart"
+            questions.append(Question(kind, names, proposal.reason, tuple(proposal.tokens)))  # type: ignore[arg-type]
+            if proposal.sure:
+                one.absorb(other)
+                into[other] = one
+        people = [person for person in people if person not in into]
+    return people, questions

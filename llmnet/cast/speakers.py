@@ -55,8 +55,20 @@ def _turns(document: Document, quotes: np.ndarray, guesses: Sequence[Guess | Non
     return turns
 
 
-def _fit(turns: list[Turn], at: int) -> tuple[Counter[int], float]:
-    """The score of each person who may speak a turn, and of anyone else."""
+def tagged_voices(document: Document, quotes: np.ndarray, guesses: Sequence[Guess | None]) -> list[tuple[int, int]]:
+    """Each quotation's speaker and that of the next turn, or else of the one before, where a tag gives them; or -1."""
+    turns = _turns(document, quotes, guesses)
+    tagged = [turn.guess[0] if turn.guess and turn.guess[1] > TAGGED else -1 for turn in turns] + [-1]
+    holds = [turn.hold > 0.7 for turn in turns] + [False]
+    voices = []
+    for at, turn in enumerate(turns):
+        others = [tagged[other] for other in (at + 1, at - 1) if holds[max(at, other)] and tagged[other] >= 0]
+        voices += [(max(tagged[at], -1), others[0] if others else -1)] * len(turn.quotes)
+    return voices
+
+
+def _fit(turns: list[Turn], at: int) -> Counter[int]:
+    """The score of each person who may speak a turn."""
     turn = turns[at]
     scores: Counter[int] = Counter()
     for other in turns[max(at - 3, 0) : at + 4]:
@@ -72,14 +84,14 @@ def _fit(turns: list[Turn], at: int) -> tuple[Counter[int], float]:
     for following in turns[at + 1 : at + 2]:
         for person in following.addressed[:1]:
             scores[person] += 1.5 * following.hold  # type: ignore[assignment]
-    return scores, 0.0
+    return scores
 
 
 def _choose_speakers(turns: list[Turn]) -> None:
     """A beam search whose state is the last two different speakers."""
     beam: dict[tuple[int | None, int | None], tuple[float, tuple]] = {(None, None): (0.0, ())}
     for at, turn in enumerate(turns):
-        scores, _ = _fit(turns, at)
+        scores = _fit(turns, at)
         grown: dict[tuple[int | None, int | None], tuple[float, tuple]] = {}
         for (earlier, last), (total, path) in beam.items():
             people = [*scores, *(p for p in (earlier, last) if turn.hold and p is not None and p not in scores)]

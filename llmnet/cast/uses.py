@@ -19,7 +19,12 @@ _ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling
 
 @dataclass(frozen=True, slots=True)
 class Use:
-    """A name at a token. Two uses share a `clause` when they stand in one sentence and one voice."""
+    """A name at a token. Two uses share a `clause` when they stand in one sentence and one voice.
+
+    In speech, `speaker` is the use that a speech tag gives as the speaker, or -1. Where the name calls on someone,
+    `hearer` is the use that a tag gives for the other side of the exchange. A speech tag's `partner` is the use in the tag
+    of the next turn.
+    """
 
     alias: str
     name: Name
@@ -27,6 +32,11 @@ class Use:
     clause: int
     chain: int | None
     gender: Gender
+    speaker: int = -1
+    hearer: int = -1
+    partner: int = -1
+    before: str = ""
+    """The word before the name, in lower case."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +89,11 @@ def majority(votes: Counter[Gender], share: float = 0.75) -> Gender:
     return "female" if votes["female"] >= enough else "male" if votes["male"] >= enough else "unknown"
 
 
-def uses_of(document: Document, sites: Sites, names: Sequence[int]) -> list[Use]:
-    """The uses of the mentions numbered in `names`. One of unknown gender takes that of its chain's pronouns."""
+def uses_of(document: Document, sites: Sites, names: Sequence[int], voices: Sequence[tuple[int, int]]) -> list[Use]:
+    """The uses of the mentions numbered in `names`, given each quotation's speaker and hearer.
+
+    A use of unknown gender takes that of its chain's pronouns.
+    """
     pronouns: dict[int | None, Counter[Gender]] = defaultdict(Counter)
     for mention, person in zip(sites.mentions, sites.pronoun, strict=True):
         if mention.chain is not None and person in PRONOUN_GENDER:
@@ -88,12 +101,17 @@ def uses_of(document: Document, sites: Sites, names: Sequence[int]) -> list[Use]
     of_chain = {chain: majority(genders) for chain, genders in pronouns.items()}
     marks = [edge for quote in document.quotes for edge in (quote.start, quote.end)]
     clauses = np.searchsorted(np.union1d(document.sentences, marks), sites.starts, side="right").tolist()
-    uses = []
+    partners = {speaker: hearer for speaker, hearer in voices if speaker != hearer >= 0}
+    uses: list[Use] = []
     for index in names:
         mention = sites.mentions[index]
         alias = document.phrase(mention.start, mention.end)
         gender = of_chain.get(mention.chain, "unknown") if mention.gender == "unknown" else mention.gender
-        uses.append(Use(alias, parse_name(alias), sites.starts[index], clauses[index], mention.chain, gender))
+        token, quote = sites.starts[index], sites.quote[index]
+        speaker, hearer = voices[quote] if quote >= 0 else (-1, -1)
+        before = document.words[token - 1].lower() if token else ""
+        context = (speaker, hearer if sites.address[index] else -1, partners.get(len(uses), -1), before)
+        uses.append(Use(alias, parse_name(alias), token, clauses[index], mention.chain, gender, *context))
     return uses
 
 

@@ -128,6 +128,11 @@ def same_first(one: str, other: str) -> bool:
     return one == other or (min(len(one), len(other)) == 1 and one[0] == other[0]) or familiar(one, other)
 
 
+def is_initial(name: Name) -> bool:
+    """Whether a name is a title and one letter, like "Mr. E."."""
+    return bool(name.titles) and [len(word) for word in name.words] == [1]
+
+
 def clash(one: Name, other: Name) -> bool:
     """Whether titles alone show that two names are two people's."""
     return (
@@ -144,5 +149,7 @@ def compatible(one: Name, other: Name) -> bool:
     if clash(one, other) or not short:
         return not clash(one, other) and bool(set(one.titles) & set(other.titles))
     if len(short) == 1:
+        if is_initial(one) != is_initial(other) and one.titles == other.titles:
+            return short[0][0] == long[-1][0]
         return short[0] in long or familiar(short[0], long[0])
     return short == long[: len(short)] or (short[-1] == long[-1] and any(same_first(short[0], w) for w in long[:-1]))

@@ -82,6 +82,13 @@ class Document:
         """For each character offset, its chapter's number."""
         return np.maximum(np.searchsorted([c.start for c in self.layout.chapters], offsets, side="right"), 1)
 
+    def spoken(self) -> NDArray[np.bool_]:
+        """For each token, whether it is in a quotation."""
+        spoken = np.zeros(len(self.words), dtype=bool)
+        for quote in self.quotes:
+            spoken[quote.start : quote.end] = True
+        return spoken
+
     def phrase(self, start: int, end: int) -> str:
         """The text between two offsets on one line, without italic marks. For a name, this is its alias."""
         text = self.text[start:end]

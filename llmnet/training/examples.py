@@ -6,7 +6,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from llmnet.annotations import Span
@@ -114,7 +113,7 @@ def model_labels(name: str) -> Iterator[dict[str, Any]]:
 
 def from_excerpt(excerpt: Excerpt, pairs: list[list[Any]]) -> Example:
     """A LitBank excerpt, read as any user's text is, with the model-labelled pairs that it holds."""
-    document = parse_text(excerpt.text)
+    document = parse_text(excerpt.text, chapters="none")
     kept = [m for m in excerpt.mentions if m.entity == "PER" or m.entity in _PLACES]
     spans = token_spans(document, [(m.start, m.end) for m in kept]).tolist()
     targets = [
@@ -128,19 +127,16 @@ def from_excerpt(excerpt: Excerpt, pairs: list[list[Any]]) -> Example:
 
 def from_pair(pair: LabelledPair) -> Example:
     """One labelled pair in its context."""
-    document = parse_text(pair.text)
+    document = parse_text(pair.text, chapters="none")
     return Example(document, "none", pairs=[_pair(document, pair.person, pair.place, pair.labels, False)])
 
 
 def from_passage(record: dict[str, Any], novel: str) -> Example:
     """A model-labelled passage of a whole novel. Its offsets count from the passage's start."""
-    document = parse_text(novel[record["start"] : record["end"]])
+    document = parse_text(novel[record["start"] : record["end"]], chapters="none")
     spans = token_spans(document, [row[:2] for row in record["mentions"]]).tolist()
-    targets = sorted(Target(*span, *row[2:]) for span, row in zip(spans, record["mentions"], strict=True))
+    targets = sorted(
+        {(a, b): Target(a, b, *row[2:]) for (a, b), row in zip(spans, record["mentions"], strict=True)}.values()
+    )
     speakers = _speakers(document, [((start, end), chain) for start, end, chain in record["speakers"]])
     return Example(document, "people", targets, speakers, _model_pairs(document, record["pairs"]))
-
-
-def read_novel(path: Path) -> str:
-    """The text that a passage's offsets refer to."""
-    return path.read_text(encoding="utf-8-sig")

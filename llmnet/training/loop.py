@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import torch
@@ -15,20 +15,9 @@ from llmnet.training.batches import epoch, name_pool
 from llmnet.training.examples import Example
 from llmnet.training.losses import losses
 from llmnet.training.network import Network
+from llmnet.training.recipe import Recipe
 
 CHECKPOINT_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """All the settings that shape the weights."""
-
-    encoder: str = "intfloat/e5-small-v2"
-    layers: int = 9
-    epochs: int = 6
-    seed: int = 0
-    encoder_rate: float = 1.5e-4
-    head_rate: float = 1.2e-3
 
 
 def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:

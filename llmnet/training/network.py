@@ -27,8 +27,10 @@ class Encoder(nn.Module):
         nn.init.zeros_(self.shapes.weight)
 
     def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        parts = (x.view(1, -1, self.heads, self.size // self.heads).transpose(1, 2) for x in (query, key, value))
-        return functional.scaled_dot_product_attention(*parts).transpose(1, 2).reshape(-1, self.size)
+        """Written out, since on a CPU this trains in less than half the time of torch's fused attention."""
+        width = self.size // self.heads
+        query, key, value = (x.view(-1, self.heads, width).transpose(0, 1) for x in (query / width**0.5, key, value))
+        return ((query @ key.transpose(1, 2)).softmax(-1) @ value).transpose(0, 1).reshape(-1, self.size)
 
     def forward(self, pieces: Tensor, shapes: Tensor, firsts: Tensor, sizes: Sequence[int] = ()) -> Tensor:
         """The words' vectors for one window, or for windows of the given sizes laid end to end with no padding."""
