@@ -4,6 +4,7 @@ python benchmarks/llm_speed.py
 """
 
 import argparse
+import math
 import sys
 import tempfile
 from pathlib import Path
@@ -41,12 +42,14 @@ def main() -> None:
             alone = measure(sys.executable, "-c", WITHOUT_BUNDLED_PASS, *command)
             whole = measure(*LLMNET, *command)
             assert server.calls == calls
-            rows.append([f"`{prompt}`", len(calls), f"{busy:.0%}", f"{alone.seconds:.1f}", f"{whole.seconds:.1f}"])
+            most = len(calls) / (IN_FLIGHT * math.ceil(len(calls) / IN_FLIGHT))
+            share = f"{busy:.0%} of a possible {most:.0%}"
+            rows.append([f"`{prompt}`", len(calls), share, f"{alone.seconds:.1f}", f"{whole.seconds:.1f}"])
     columns = ["Prompt", "Requests", "Server busy", "Cached, seconds", "With speakers and places"]
     page = (
         f"Made by `python benchmarks/llm_speed.py` on {machine()}: {arguments.words:,} words, {IN_FLIGHT} requests in "
         f"flight, and a scripted server that takes 1 s a reply. Busy is the share of its {IN_FLIGHT} slots in use from "
-        f"the first request to the last reply.\n\n{table(columns, rows)}"
+        f"the first request to the last reply; the last round of requests cannot fill them.\n\n{table(columns, rows)}"
     )
     publish(arguments.out, page)
 

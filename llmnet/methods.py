@@ -173,7 +173,10 @@ class _Job:
                 "This text is not English, so the bundled model cannot read it. Use --method llm-coref or llm-e2e, "
                 "without --prompt marked or --places llm."
             )
-        own = {"llm-coref": [llm.prompt or ("marked" if english else "inline")], "hybrid": ["hybrid"]}
+        own: dict[str, list[str]] = {
+            "llm-coref": [llm.prompt or ("marked" if english else "inline")],
+            "hybrid": ["hybrid"],
+        }
         return own.get(self.method, []) + ["spatial"] * (self.places == "llm")
 
     def by_cascade(self) -> Annotations:

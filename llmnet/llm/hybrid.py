@@ -111,7 +111,8 @@ class ReviewTask:
     @cached_property
     def _headings(self) -> list[str]:
         """A line for each entry that fits, the most mentioned first."""
-        lines, room = [], _LIST_SHARE * self._size
+        lines: list[str] = []
+        room = _LIST_SHARE * self._size
         for entry in self.entries:
             aliases = list(entry.aliases.items())[:_MOST_ALIASES]
             names = "; ".join(f"{inert(alias)} ({len(spans)}, ch. {self._range(spans)})" for alias, spans in aliases)

@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -55,6 +57,12 @@ class Ticket:
     cost: float | None = 0.0
 
 
+@lru_cache(maxsize=64)
+def _gates(folder: Path, model: str, concurrency: int) -> tuple[threading.Semaphore, threading.Lock, threading.Lock]:
+    """The threads of one process queue in memory, so that at most one of them polls the folder."""
+    return threading.Semaphore(concurrency), threading.Lock(), threading.Lock()
+
+
 class Ledger:
     """One model's view of the accounts. The budget and the slots are the run's; the pace is the model's own.
 
@@ -65,7 +73,7 @@ class Ledger:
         assert llm.ledger is not None, "the settings belong to no session"
         self._llm, self._folder = llm, llm.ledger
         self._name = f"{llm.model} {llm.api_base}"
-        self._threads = threading.Lock()
+        self._in_flight, self._next_in_line, self._threads = _gates(self._folder, self._name, llm.concurrency)
 
     @contextmanager
     def accounts(self) -> Iterator[Accounts]:
@@ -85,19 +93,23 @@ class Ledger:
     @contextmanager
     def admit(self, tokens: int, most_cost: float) -> Iterator[Ticket]:
         """Wait until a request fits every limit, and count it as in flight."""
-        while (slot := self._try_admit(tokens, most_cost)) is None:
-            time.sleep(_POLL)
-        number, lock = slot
-        ticket = Ticket()
-        try:
-            yield ticket
-        finally:
-            with self.accounts() as accounts:
-                held = accounts.held.pop(number, 0.0)
-                accounts.spent += held if ticket.cost is None else ticket.cost
-                if ticket.cost != 0:
-                    accounts.dearest[self._name] = max(ticket.cost or 0, accounts.dearest.get(self._name, 0))
-                lock.release()
+        with self._in_flight:
+            with self._next_in_line:
+                while (slot := self._try_admit(tokens, most_cost)) is None:
+                    time.sleep(_POLL)
+            ticket = Ticket()
+            try:
+                yield ticket
+            finally:
+                self._settle(ticket, *slot)
+
+    def _settle(self, ticket: Ticket, number: str, lock: FileLock) -> None:
+        with self.accounts() as accounts:
+            held = accounts.held.pop(number, 0.0)
+            accounts.spent += held if ticket.cost is None else ticket.cost
+            if ticket.cost != 0:
+                accounts.dearest[self._name] = max(ticket.cost or 0, accounts.dearest.get(self._name, 0))
+            lock.release()
 
     def _try_admit(self, tokens: int, most_cost: float) -> tuple[str, FileLock] | None:
         llm, now = self._llm, time.time()

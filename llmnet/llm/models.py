@@ -1,5 +1,6 @@
 """What litellm knows about a model: its route, its price and how long its replies can be."""
 
+import gc
 import importlib
 import os
 import threading
@@ -35,6 +36,10 @@ def _import_litellm() -> Any:
     warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # about types of its Gemini route
     litellm: Any = importlib.import_module("litellm")
     litellm.suppress_debug_info = True
+    # litellm builds its types on first use, and its import leaves a long collection due. Both would otherwise stall
+    # every thread when the first replies arrive. A mock response goes nowhere.
+    litellm.completion("openai/none", [{"role": "user", "content": "none"}], api_key="none", mock_response="none")
+    gc.collect()
     return litellm
 
 
@@ -72,7 +77,7 @@ def look_up(llm: LLMSettings) -> Model:
     if provider == "ollama_chat":  # litellm would ask the server about an unlisted model around every request
         litellm.model_cost.setdefault(f"{provider}/{name}", {"litellm_provider": provider, "mode": "chat"})
     entries = (litellm.model_cost.get(key, {}) for key in (f"{provider}/{name}", name))
-    listed = next(
+    listed: dict[str, Any] = next(
         (entry for entry in entries if not own and entry.get("litellm_provider", "").startswith(provider)), {}
     )
     price: tuple[float, float] | None = None

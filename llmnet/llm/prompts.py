@@ -3,17 +3,17 @@
 import hashlib
 import traceback
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 import jinja2
 from jinja2 import meta, nodes
 from jinja2.sandbox import SandboxedEnvironment
 
-from llmnet import prompts as bundled
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.text.decoding import decode
 
-BUNDLED = Path(bundled.__file__).parent
+BUNDLED = Path(str(files("llmnet.prompts")))
 SUFFIX = ".txt"
 
 

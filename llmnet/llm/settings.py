@@ -75,8 +75,8 @@ class LLMSettings(BaseModel):
 
     @property
     def workers(self) -> int:
-        """How many threads are of use. Only waiting on a server is worth doing in several."""
-        return 1 if self.is_local or self.offline or self.dry_run or self.batch else self.concurrency
+        """How many threads are of use: those that wait on a server, and others that have the next requests ready."""
+        return 1 if self.is_local or self.offline or self.dry_run or self.batch else 2 * self.concurrency - 1
 
     @property
     def sampling(self) -> dict[str, str | float | bool]:
