@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from llmnet.annotations import Annotations, Mention, Pair, PairLabels, PlaceKind, PlaceMention, Quotation, Span
+from llmnet.annotations import (
+    Annotations,
+    Mention,
+    MentionKind,
+    Pair,
+    PairLabels,
+    PlaceKind,
+    PlaceMention,
+    Quotation,
+    Span,
+)
 from llmnet.cascade import chains
 from llmnet.cascade.inputs import FAC, GPE, LOC, NAME, PERSON
 from llmnet.cascade.model import Model
@@ -28,8 +38,8 @@ def _offsets(document: Document, span: Span) -> Span:
 
 def _mention(document: Document, reference: chains.Reference, chain: int | None) -> Mention:
     start, end = _offsets(document, reference.found.span)
-    kind = "name" if reference.name else "pronoun" if reference.pronoun else "nominal"
-    return Mention(start, end, kind, chain, reference.gender, reference.plural)  # type: ignore[arg-type]
+    kind: MentionKind = "name" if reference.name else "pronoun" if reference.pronoun else "nominal"
+    return Mention(start, end, kind, chain, reference.gender, reference.plural)
 
 
 def _given(document: Document, spans: Sequence[Span], labels: list[int], *replaced: int) -> Given:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast import default_rules, paper_rules, references
-from llmnet.cast.characters import Roles, describe, doubts_of
+from llmnet.cast.characters import NOBODY, Roles, describe, doubts_of
 from llmnet.cast.corrections import Corrections
 from llmnet.cast.edits import Bearers, from_decisions, overruled
 from llmnet.cast.evidence import Usage
@@ -52,8 +52,8 @@ def _narrators(
     document: Document, sites: Sites, owners: references.Owners, tags: list[int | None], roles: Roles
 ) -> tuple[dict[int, int], set[int]]:
     """The narrator of each chapter, and the chapters for which a correction names them."""
-    own = {n for n, tag in enumerate(tags) if tag is not None and sites.pronoun[tag] == "I" and sites.quote[tag] < 0}
-    narrators, named = find_narrators(document, sites, owners, own), {}
+    narrators = find_narrators(document, sites, owners, tags)
+    named: dict[int, int] = {}
     for group in roles.corrections.people.merge:
         if "narrator" in map(alias_key, group):
             person = next((p for p in map(roles.bearers.find, group) if p is not None), UNNAMED)
@@ -96,10 +96,14 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
 
     # Where mentions start together, as "her" and "her father" do, a correction means the shortest.
     starts = {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
-    moved = {starts[at]: name and roles.add(name) for at, name in corrections.people.mentions.items() if at in starts}
+    moved = {
+        starts[at]: roles.add(name) if name else None
+        for at, name in corrections.people.mentions.items()
+        if at in starts
+    }
 
     def corrected(owners: references.Owners) -> references.Owners:
-        return [moved.get(index, owner) for index, owner in enumerate(owners)]  # type: ignore[misc]
+        return [moved.get(index, owner) for index, owner in enumerate(owners)]
 
     owners = corrected(by_mention(bearers.owners))
     owners = references.through_chains(sites, owners, by_majority=rules == "paper")
@@ -112,7 +116,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     for mention, owner in zip(mentions, owners, strict=True):
         if owner is not None and owner >= UNNAMED:
             own[owner].append(mention)
-    bearers.owners = [owners[index] for index in names]
+    bearers.owners = [NOBODY if (owner := owners[index]) is None else owner for index in names]
     characters = describe(roles, own, set(narrators.values()))
     ids: dict[int | None, str] = {person: character.id for person, character in characters.items()}
     doubts = doubts_of(document, questions, roles, characters)

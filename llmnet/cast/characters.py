@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from llmnet.annotations import Gender, Mention, Span
 from llmnet.cast.corrections import Corrections
@@ -15,6 +16,7 @@ from llmnet.names.parsing import Name, alias_key, parse_name, unique_ids
 from llmnet.text.document import Document
 
 NARRATOR = "Narrator"
+NOBODY = UNNAMED - 1
 
 
 class Roles:
@@ -38,7 +40,7 @@ class Roles:
         return person
 
 
-def _name(aliases: Sequence[str]) -> str:
+def _name(aliases: Sequence[str], attested: Counter[str]) -> str:
     """The most used alias or, if that is one word, the most used fuller form of it."""
     cased = [alias for alias in aliases if not alias.isupper()] or [alias.title() for alias in aliases]
     names = {alias: parse_name(alias) for alias in cased}
@@ -46,7 +48,9 @@ def _name(aliases: Sequence[str]) -> str:
     if " " in main:
         return main
     fuller = (a for a, name in names.items() if not name.titles and len(name.words) > 1 and main in a.split())
-    return next(fuller, main)
+    # In a long book, a word that is never seen again is more likely a slip than the rest of someone's name.
+    needed = 1 + (attested[alias_key(main)] > 30)
+    return next((alias for alias in fuller if min(attested[w] for w in names[alias].words) >= needed), main)
 
 
 def _gender(uses: Sequence[Use], mentions: Sequence[Mention]) -> Gender:
@@ -68,14 +72,15 @@ def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators:
     corrections = roles.corrections
     renamed = {roles.find(old): new for old, new in corrections.people.rename.items()}
     genders = {roles.find(name): gender for name, gender in corrections.gender.items()}
-    dropped = {None, *map(roles.find, corrections.people.drop)}
+    dropped = {NOBODY, *map(roles.find, corrections.people.drop)}
     people = [person for person in dict.fromkeys([*uses, *mentions]) if person not in dropped]
     people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
+    attested = Counter(word for use in roles.bearers.uses for word in use.name.words)
     characters = []
     for person in people:
         own = tuple(mentions.get(person, ()))
         aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
-        name = renamed.get(person) or roles.added.get(person) or _name(aliases)
+        name = renamed.get(person) or roles.added.get(person) or _name(aliases, attested)
         gender = genders.get(person) or _gender(uses[person], own)
         characters.append(Character("", name, aliases, gender, own, person in narrators))
     ids = unique_ids(character.name for character in characters)
@@ -85,7 +90,7 @@ def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators:
 def _nearest(one: Sequence[Use], other: Sequence[Use]) -> list[int]:
     """The tokens of the two uses that stand closest to each other."""
     merged = sorted([(use.token, 0) for use in one] + [(use.token, 1) for use in other])
-    pairs = [(a, b) for (a, x), (b, y) in zip(merged, merged[1:], strict=False) if x != y]
+    pairs = [(a, b) for (a, x), (b, y) in pairwise(merged) if x != y]
     first, second = min(pairs, key=lambda pair: pair[1] - pair[0])
     return [first] if second - first < 15 else [first, second]
 
@@ -97,13 +102,14 @@ def doubts_of(
     uses: dict[Name, list[Use]] = defaultdict(list)
     for use in roles.bearers.uses:
         uses[use.name].append(use)
+    by_person: dict[int | None, Character] = {person: characters[person] for person in characters}
     edits = roles.corrections.people
     answered = [set(map(alias_key, group)) for group in (*edits.merge, *edits.split)]
     doubts: dict[frozenset[Name], Doubt] = {}
     for question in questions:
         one, other = (uses[name] for name in question.names)
         aliases = _aliases(one, False)[0], _aliases(other, False)[0]
-        first, second = (characters.get(roles.bearers.find(alias)) for alias in aliases)  # type: ignore[arg-type]
+        first, second = (by_person.get(roles.bearers.find(alias)) for alias in aliases)
         if not first or not second or one is other or (first is second) != (question.kind == "merged"):
             continue
         if not any(group >= set(map(alias_key, aliases)) for group in answered):

@@ -71,7 +71,7 @@ class Bearers:
             names = {alias: self.uses[self._uses(alias)[0]].name for alias in shared}
             for index, use in enumerate(self.uses):
                 if self.owners[index] == person:
-                    self.owners[index] = given[max(shared, key=lambda alias: _likeness(use.name, names[alias]))]  # noqa: B023
+                    self.owners[index] = given[max(shared, key=lambda alias: _likeness(use.name, names[alias]))]
         for alias, person in given.items():
             for index in self._uses(alias):
                 self.owners[index] = person

@@ -5,6 +5,7 @@ A narrator is the person whom others call by name, and whom the narration itself
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,60 +19,70 @@ FIRST_PERSON = 0.008
 """The share of narration that is "I", "me" or "my" in a chapter told by someone in the story."""
 CHANGE = 9.0
 """The evidence that a change of narrator needs."""
-_INTRODUCTIONS = [("my", "name", "is"), ("my", "name", "was"), ("call", "me"), ("called", "me"), ("called", "myself")]
+_INTRODUCTIONS = [tuple(p.split()) for p in ("my name is", "my name was", "call me", "called me", "called myself")]
+_ACCOUNTS = frozenset({"journal", "diary", "narrative", "account", "statement"})
+
+Evidence = dict[int, dict[int, float]]
+"""By chapter, how much speaks for each person as its narrator."""
 
 
 def _first_person_chapters(document: Document, sites: Sites) -> list[int]:
     size = len(document.layout.chapters) + 1
     narration = np.bincount(document.chapter_at(document.starts[sites.narration]), minlength=size)
-    own = [
-        c
-        for c, person, quote in zip(sites.chapter, sites.pronoun, sites.quote, strict=True)
-        if person == "I" and quote < 0
-    ]
-    counts = np.bincount(np.array(own, dtype=np.int64), minlength=size)
+    counts = np.bincount(np.array(sites.chapter, dtype=np.int64)[sites.narrating], minlength=size)
     told = counts > FIRST_PERSON * narration
     share = narration[told].sum() / max(narration.sum(), 1)
     # A letter or an author's aside does not make a narrator. A narrator who steps back for a chapter is still there.
     return [] if share < 0.15 else np.flatnonzero(counts if share > 0.7 else told).tolist()
 
 
-def _evidence(
-    document: Document, sites: Sites, owners: Sequence[int | None], by_narrator: set[int]
-) -> dict[int, Counter[int]]:
-    """For each chapter, how much speaks for each person as its narrator."""
-    evidence: dict[int, Counter[int]] = defaultdict(Counter)
-    words = document.words
-    for index, (mention, owner) in enumerate(zip(sites.mentions, owners, strict=True)):
-        quote, start = sites.quote[index], sites.starts[index]
-        if owner is None:
-            continue
-        weight = 0.0
-        if mention.kind != "name":
-            weight = 1.0 * (sites.pronoun[index] == "I" and quote < 0)
-        elif (quote < 0 or quote in by_narrator) and any(
-            tuple(word.lower() for word in words[start - len(phrase) : start]) == phrase for phrase in _INTRODUCTIONS
-        ):
-            weight = 4.0
-        elif quote < 0 or quote in by_narrator:
-            weight = -0.6
-        elif sites.address[index]:
-            weight = 1.5 if by_narrator & {quote - 1, quote + 1} else 0.7
-        evidence[sites.chapter[index]][owner] += weight  # type: ignore[assignment]
-    names = {(owner, sites.ends[i] - 1) for i, owner in enumerate(owners) if sites.mentions[i].kind == "name"}
-    bearers = {words[token].lower(): owner for owner, token in sorted(names, key=lambda n: n[1]) if owner is not None}
+def _is_introduced(words: list[str], start: int) -> bool:
+    before = tuple(word.lower() for word in words[max(start - 3, 0) : start])
+    return any(before[-len(phrase) :] == phrase for phrase in _INTRODUCTIONS)
+
+
+def _weight(words: list[str], sites: Sites, index: int, by_narrator: set[int]) -> float:
+    """How much one mention speaks for its person as the narrator."""
+    quote, start = sites.quote[index], sites.starts[index]
+    if sites.mentions[index].kind != "name":
+        return float(sites.narrating[index])
+    if quote >= 0 and quote not in by_narrator:
+        return sites.address[index] * (1.5 if by_narrator & {quote - 1, quote + 1} else 0.7)
+    if _is_introduced(words, start):
+        return 4.0
+    return (
+        8.0 if words[sites.ends[index] : sites.ends[index] + 1] == ["'s"] and _heads(words, sites.ends[index]) else -0.6
+    )
+
+
+def _heads(words: list[str], end: int) -> bool:
+    """Whether the name before `end` heads a document within the story, as in "Mina Murray's Journal"."""
+    return any(word[0].isupper() and word.lower() in _ACCOUNTS for word in words[end + 1 : end + 2])
+
+
+def _evidence(document: Document, sites: Sites, owners: Sequence[int | None], by_narrator: set[int]) -> Evidence:
+    evidence: Evidence = defaultdict(lambda: defaultdict(float))
+    bearers: dict[str, Counter[int]] = defaultdict(Counter)
+    for index, owner in enumerate(owners):
+        if owner is not None:
+            evidence[sites.chapter[index]][owner] += _weight(document.words, sites, index, by_narrator)
+            if sites.mentions[index].kind == "name":
+                bearers[document.words[sites.ends[index] - 1].lower()][owner] += 1
     for chapter in document.layout.chapters:
-        title = alias_key(chapter.title).replace("'s", "").split()
-        for word, following in zip(title, title[1:], strict=False):
-            if word in bearers and following in ("journal", "diary", "narrative", "story", "account"):
-                evidence[chapter.number][bearers[word]] += 8
+        for word, following in pairwise(alias_key(chapter.title).replace("'s", "").split()):
+            if word in bearers and following in _ACCOUNTS:
+                evidence[chapter.number][bearers[word].most_common(1)[0][0]] += 2 * CHANGE
     return evidence
 
 
-def _best_path(chapters: list[int], evidence: dict[int, Counter[int]]) -> list[int]:
+def _best_path(chapters: list[int], evidence: Evidence) -> list[int]:
     """The narrators with the most evidence in all, less the cost of each change."""
-    support: Counter[int] = sum((+evidence[chapter] for chapter in chapters), Counter())
-    paths = {UNNAMED: (0.0, []), **{person: (-1.0, []) for person, _ in support.most_common(12)}}  # type: ignore[var-annotated]
+    support: dict[int, float] = defaultdict(float)
+    for chapter in chapters:
+        for person, weight in evidence[chapter].items():
+            support[person] += max(weight, 0)
+    paths: dict[int, tuple[float, list[int]]] = {UNNAMED: (0.0, [])}
+    paths |= {person: (-1.0, []) for person in sorted(support, key=lambda person: -support[person])[:12]}
     for chapter in chapters:
         best, route = max(paths.values(), key=lambda path: path[0])
         for person, (score, path) in paths.items():
@@ -81,10 +92,11 @@ def _best_path(chapters: list[int], evidence: dict[int, Counter[int]]) -> list[i
 
 
 def find_narrators(
-    document: Document, sites: Sites, owners: Sequence[int | None], by_narrator: set[int]
+    document: Document, sites: Sites, owners: Sequence[int | None], tags: Sequence[int | None]
 ) -> dict[int, int]:
-    """The narrator of each chapter that has one. `by_narrator` holds the quotations whose speech tag says "I"."""
+    """The narrator of each chapter that has one, given each mention's person and each quotation's speaker mention."""
     chapters = _first_person_chapters(document, sites)
     if not chapters:
         return {}
+    by_narrator = {quote for quote, tag in enumerate(tags) if tag is not None and sites.narrating[tag]}
     return dict(zip(chapters, _best_path(chapters, _evidence(document, sites, owners, by_narrator)), strict=True))

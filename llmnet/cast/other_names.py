@@ -37,7 +37,8 @@ class _Joiner:
         parts = {Sort.FULL: {"first", "last"}, Sort.FIRST: {"first"}}
         if 2 * sum(self.uses[index].before == "the" for index in person.members[:50]) > len(person.members[:50]):
             return {"description"}
-        return {part for name in person.names if name.words for part in parts.get(self.sorts[name], {"last"})}
+        usual = [name for name, count in person.names.items() if count > 1 or len(person.members) < 30]
+        return {part for name in usual if name.words for part in parts.get(self.sorts[name], {"last"})}
 
     def _complementary(self, one: Group, other: Group) -> bool:
         """Whether one lacks what the other has, as "Lucy" and "Miss Honeychurch" do."""
@@ -72,7 +73,12 @@ class _Joiner:
             hearers = self.usage.hearers[called.members]
             answers = Counter(self.owner[hearer] for hearer in hearers[hearers >= 0].tolist())
             for hearer, count in answers.most_common(2):
-                if hearer is called or count < 2 or count < 0.4 * answers.total() or count < 2 * answers[called]:
+                if (
+                    hearer is called
+                    or count < 2
+                    or count < 0.4 * answers.total()
+                    or (count < 15 and count < 2 * answers[called])
+                ):
                     continue
                 evidence = self.usage.compare(called.members, hearer.members)
                 if evidence.against <= 0.6 * evidence.answered:
@@ -130,8 +136,9 @@ def join_other_names(
                 one, other = into.get(one, one), into.get(other, other)
             if one is other or opposite(one, other):
                 continue
-            kind = "merged" if proposal.sure else "apart"
-            questions.append(Question(kind, names, proposal.reason, tuple(proposal.tokens)))  # type: ignore[arg-type]
+            questions.append(
+                Question("merged" if proposal.sure else "apart", names, proposal.reason, tuple(proposal.tokens))
+            )
             if proposal.sure:
                 one.absorb(other)
                 into[other] = one

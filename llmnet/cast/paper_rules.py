@@ -12,7 +12,7 @@ from llmnet.names.parsing import Name, nicknames_of
 
 
 def _related(names: dict[str, Name]) -> Iterator[tuple[str, str]]:
-    """Rules 1 to 3: aliases that, titles aside, share a first or a last name or have first names related by nickname."""
+    """Rules 1 to 3: titles aside, aliases share a first or a last name, or a nickname list relates them."""
     bearers = defaultdict(list)
     for alias, name in names.items():
         if name.words:

@@ -40,7 +40,7 @@ def through_narrators(sites: Sites, owners: Owners, narrators: dict[int, int], *
 
     One that a chain has given to somebody else stays so, except in the chapters of `overrule`.
     """
-    own = [person == "I" and quote < 0 for person, quote in zip(sites.pronoun, sites.quote, strict=True)]
+    own = sites.narrating.tolist()
     chains = {mention.chain for mention, narrates in zip(sites.mentions, own, strict=True) if narrates} - {None}
     return [
         narrators.get(chapter, owner)

@@ -3,7 +3,7 @@
 People are numbers. A speaker who is no character, such as "the waiter", has a number too, so as to take turns.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import log
@@ -47,7 +47,7 @@ def _turns(document: Document, quotes: np.ndarray, guesses: Sequence[Guess | Non
         same = follows and (start in continuing or (paragraphs[number][0] == paragraphs[number - 1][1] and gap < PAUSE))
         before = turns[-1].guess if same else None
         if not same or (before and guess and before[0] != guess[0] and min(before[1], guess[1]) > TAGGED):
-            turns.append(Turn(follows / (1 + (gap / PAUSE) ** 1.5) if follows else 0.0))
+            turns.append(Turn(1 / (1 + (max(gap, 0) / PAUSE) ** 1.5) if follows else 0.0))
         turn = turns[-1]
         turn.quotes.append(number)
         if guess and (not turn.guess or guess[1] > turn.guess[1]):
@@ -67,23 +67,23 @@ def tagged_voices(document: Document, quotes: np.ndarray, guesses: Sequence[Gues
     return voices
 
 
-def _fit(turns: list[Turn], at: int) -> Counter[int]:
+def _fit(turns: list[Turn], at: int) -> dict[int | None, float]:
     """The score of each person who may speak a turn."""
     turn = turns[at]
-    scores: Counter[int] = Counter()
+    scores: dict[int | None, float] = defaultdict(float)
     for other in turns[max(at - 3, 0) : at + 4]:
         if other.guess:
             scores[other.guess[0]] += 0
     if turn.guess:
         confidence = min(turn.guess[1], 0.995)
-        scores[turn.guess[0]] += max(1.3 * log(confidence / (1 - confidence) + 0.01) + 1.5, 0.2)  # type: ignore[assignment]
+        scores[turn.guess[0]] += max(1.3 * log(confidence / (1 - confidence) + 0.01) + 1.5, 0.2)
     for person in turn.named:
         scores[person] -= 5 if person in turn.addressed else 2
     for person in turns[at - 1].addressed[-1:] if at else ():
-        scores[person] += 2 * turn.hold  # type: ignore[assignment]
+        scores[person] += 2 * turn.hold
     for following in turns[at + 1 : at + 2]:
         for person in following.addressed[:1]:
-            scores[person] += 1.5 * following.hold  # type: ignore[assignment]
+            scores[person] += 1.5 * following.hold
     return scores
 
 
@@ -97,7 +97,7 @@ def _choose_speakers(turns: list[Turn]) -> None:
             people = [*scores, *(p for p in (earlier, last) if turn.hold and p is not None and p not in scores)]
             for person in people or [None]:
                 taking = -1.5 if person == last else 2.0 if person == earlier else 0.0
-                score = total + scores.get(person, 0) + taking * turn.hold  # type: ignore[arg-type]
+                score = total + scores.get(person, 0) + taking * turn.hold
                 state = (earlier, last) if person == last else (last if turn.hold else None, person)
                 if state not in grown or score > grown[state][0]:
                     grown[state] = (score, (person, path))

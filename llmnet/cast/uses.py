@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,9 +22,8 @@ _ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling
 class Use:
     """A name at a token. Two uses share a `clause` when they stand in one sentence and one voice.
 
-    In speech, `speaker` is the use that a speech tag gives as the speaker, or -1. Where the name calls on someone,
-    `hearer` is the use that a tag gives for the other side of the exchange. A speech tag's `partner` is the use in the tag
-    of the next turn.
+    Three fields point to the uses that speech tags give, or are -1: the `speaker` of the quotation that holds this
+    name; its `hearer`, if the name calls on someone; and, if this use is itself a tag's, its `partner` in the talk.
     """
 
     alias: str
@@ -54,6 +54,11 @@ class Sites:
     """Whether the mention calls on someone, as in "Come here, my dear Harriet"."""
     narration: np.ndarray
     """For each token of the document, whether it is outside quotations."""
+
+    @cached_property
+    def narrating(self) -> np.ndarray:
+        """Whether each mention is an "I" outside quotations."""
+        return np.array([p == "I" and quote < 0 for p, quote in zip(self.pronoun, self.quote, strict=True)], dtype=bool)
 
 
 def _is_address(words: list[str], start: int, end: int) -> bool:

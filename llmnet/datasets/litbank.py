@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from llmnet.annotations import Span
+from llmnet.errors import LlmnetError
 
 Split = Literal["train", "dev", "test"]
 
@@ -51,15 +52,22 @@ def split_of(name: str) -> Split:
 def load_excerpts(folder: Path, *splits: Split) -> list[Excerpt]:
     """The excerpts of the given splits, from a folder laid out like LitBank's repository."""
     paths = sorted((folder / "coref" / "tsv").glob("*.txt"))
-    return [_read_excerpt(folder, path) for path in paths if split_of(path.stem) in splits]
+    excerpts = []
+    for path in (path for path in paths if split_of(path.stem) in splits):
+        try:
+            excerpts.append(_read_excerpt(folder, path))
+        except (IndexError, ValueError) as error:
+            remedy = "Both must be UTF-8, in LitBank's layout, with sentences and tokens counted from 0."
+            raise LlmnetError(f"{path.with_suffix('.ann')} does not fit its text. {remedy}") from error
+    return excerpts
 
 
 def _rows(path: Path) -> list[list[str]]:
-    return [line.split("\t") for line in path.read_text(encoding="utf-8").split("\n")]
+    return [line.split("\t") for line in path.read_text(encoding="utf-8-sig").split("\n")]
 
 
 def _read_excerpt(folder: Path, path: Path) -> Excerpt:
-    text = path.read_text(encoding="utf-8")
+    text = path.read_text(encoding="utf-8-sig")
     sentences = [line.split(" ") for line in text.rstrip("\n").split("\n")]
     words = [word for sentence in sentences for word in sentence]
     starts = accumulate((len(word) + 1 for word in words), initial=0)

@@ -11,8 +11,8 @@ _TITLES: dict[Gender, str] = {
     "male": """
         mr mister master monsieur sir lord king prince duke count baron marquis marquess comte vicomte viscount earl
         emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa squire goodman
-        mester parson friar abbe abbé bishop archbishop cardinal pope deacon farmer massa marse mars captain colonel major
-        general lieutenant sergeant corporal admiral commodore ensign reverend canon dean archdeacon chevalier""",
+        mester parson friar abbe abbé bishop archbishop cardinal pope deacon farmer massa marse mars captain colonel
+        major general lieutenant sergeant corporal admiral commodore ensign reverend canon dean archdeacon chevalier""",
     "unknown": """
         doctor professor judge justice governor senator president inspector constable detective superintendent
         commissioner mayor alderman cousin saint honourable citizen private comrade lawyer elder chief""",

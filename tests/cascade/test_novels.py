@@ -1,0 +1,64 @@
+"""Whole novels and the benchmark, through the bundled model."""
+
+from statistics import fmean
+
+import pytest
+
+import llmnet
+from llmnet.cascade import annotate
+from llmnet.cast import build_cast
+from llmnet.datasets.litbank_gold import load_gold
+from llmnet.evaluation.networks import score_cast
+from llmnet.places import main_places
+from llmnet.text import parse_text
+
+
+def bearer(result, alias):
+    """The character who most often goes by an alias."""
+    text = result.document.phrase
+    return max(result.cast.characters, key=lambda c: sum(text(m.start, m.end) == alias for m in c.mentions))
+
+
+@pytest.fixture(scope="module")
+def emma(data):
+    return llmnet.extract(data / "litbank" / "original" / "158_emma.txt")
+
+
+def test_pride_and_prejudice_as_downloaded(data):
+    result = llmnet.extract(data / "gutenberg" / "1342_as_downloaded.txt", places=False)
+    aliases = {alias for character in result.cast.characters for alias in character.aliases}
+    assert len(result.document.layout.chapters) == 61
+    assert "Elizabeth" in result.cast.characters[0].aliases
+    assert bearer(result, "Mr. Bennet") != bearer(result, "Mrs. Bennet")
+    assert not [alias for alias in aliases if any(word in alias for word in ("Gutenberg", "Hart", "Newby", "Austen"))]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "same"),
+    [
+        ("Miss Woodhouse", "Emma", True),
+        ("Mr. Knightley", "Mr. John Knightley", False),
+        ("Miss Bates", "Mrs. Bates", False),
+        ("Miss Taylor", "Mrs. Weston", True),
+        ("Miss Hawkins", "Mrs. Elton", True),
+        ("Miss Taylor", "Miss Woodhouse", False),
+    ],
+)
+def test_who_is_who_in_emma(emma, one, other, same):
+    assert {one, other} <= {alias for character in emma.cast.characters for alias in character.aliases}
+    assert (bearer(emma, one) == bearer(emma, other)) is same
+
+
+def test_emma_lives_at_hartfield_which_is_no_person(emma):
+    aliases = [alias for character in emma.cast.characters for alias in character.aliases]
+    assert not [alias for alias in aliases if alias == "Hartfield" or "CHAPTER" in alias or "--" in alias]
+    assert main_places(emma.geography)["emma-woodhouse"][0][0] == "hartfield"
+
+
+def test_accuracy_on_the_dev_excerpts_does_not_slip(data):
+    scores = []
+    for gold in load_gold(data / "litbank", "dev"):
+        document = parse_text(gold.excerpt.text)
+        scores.append(score_cast(document, build_cast(document, annotate(document, places=False)), gold))
+    assert fmean(score["F1_V"] for score in scores) > 70
+    assert fmean(score["WF1_E"] for score in scores) > 40

@@ -1,0 +1,110 @@
+import pytest
+from typer.testing import CliRunner
+
+from llmnet import cascade
+from llmnet.cascade.inputs import NAME
+from llmnet.cascade.model import FILES, weights_folder
+from llmnet.cli import app
+from llmnet.datasets.litbank import split_of
+from llmnet.datasets.pdnc import DEV_NOVELS
+from llmnet.errors import LlmnetError
+from llmnet.text import parse_text
+from llmnet.training.examples import model_labels, name_within
+from llmnet.training.recipe import Recipe
+
+TEXT = "Poor Miss Vale went into the garden , and she sat down there .\nThen Hugh came , and he was glad of it .\n"
+ANNOTATIONS = """\
+MENTION\tT1\t0\t0\t0\t2\tPoor Miss Vale\tPER\tPROP
+MENTION\tT2\t0\t5\t0\t6\tthe garden\tFAC\tNOM
+MENTION\tT3\t0\t9\t0\t9\tshe\tPER\tPRON
+MENTION\tT4\t1\t1\t1\t1\tHugh\tPER\tPROP
+MENTION\tT5\t1\t5\t1\t5\the\tPER\tPRON
+COREF\tT1\tVale-0
+COREF\tT3\tVale-0
+COREF\tT4\tHugh-1
+COREF\tT5\tHugh-1
+"""
+
+
+@pytest.fixture(scope="module")
+def run():
+    pytest.importorskip("torch", reason="needs the extra `train`")
+    pytest.importorskip("onnx", reason="needs the extra `train`")
+    return pytest.importorskip("llmnet.training.run", reason="needs the extra `train`")
+
+
+@pytest.fixture(scope="module")
+def encoder(run, tmp_path_factory):
+    """A tiny BERT with random weights and the bundled vocabulary."""
+    from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+    folder = tmp_path_factory.mktemp("encoder")
+    config = BertConfig(hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32)
+    BertModel(config).save_pretrained(folder)
+    PreTrainedTokenizerFast(tokenizer_file=str(weights_folder() / "tokenizer.json")).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def own(tmp_path):
+    folder = tmp_path / "mine" / "coref" / "tsv"
+    folder.mkdir(parents=True)
+    (folder / "tale.txt").write_text(TEXT, encoding="utf-8")
+    (folder / "tale.ann").write_text(ANNOTATIONS, encoding="utf-8")
+    return tmp_path / "mine"
+
+
+def test_a_model_learns_a_users_annotations(encoder, own, tmp_path, monkeypatch):
+    options = ["--annotations", own, "--only-mine", "--encoder", encoder, "--layers", 1, "--epochs", 120]
+    result = CliRunner().invoke(app, ["train", "-o", str(tmp_path / "weights"), *map(str, options)])
+    assert result.exit_code == 0, result.output
+    monkeypatch.setenv("LLMNET_WEIGHTS", str(tmp_path / "weights"))
+    chains = {TEXT[m.start : m.end]: m.chain for m in cascade.annotate(parse_text(TEXT)).mentions}
+    assert chains["Miss Vale"] == chains["she"] != chains["Hugh"] == chains["he"]
+
+
+def test_an_interrupted_run_ends_with_the_same_weights(run, encoder, own, tmp_path, monkeypatch):
+    def interrupt(step, done, total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr("llmnet.training.loop.CHECKPOINT_SECONDS", 0)
+    examples, recipe, steps = run.own_examples(own), Recipe(encoder, layers=1, epochs=6), []
+    run.train(examples, tmp_path / "whole", recipe)
+    with pytest.raises(KeyboardInterrupt):
+        run.train(examples, tmp_path / "resumed", recipe, interrupt)
+    with pytest.raises(LlmnetError, match="other data or settings"):
+        run.train(examples, tmp_path / "resumed", Recipe(encoder, layers=1, epochs=6, seed=1))
+    run.train(examples, tmp_path / "resumed", recipe, lambda step, done, total: steps.append(done))
+    assert steps == [4, 5, 6]
+    assert all((tmp_path / "whole" / name).read_bytes() == (tmp_path / "resumed" / name).read_bytes() for name in FILES)
+
+
+def test_broken_annotations_are_named(run, own):
+    (own / "coref" / "tsv" / "tale.ann").write_text("MENTION\tT1\t7\t0\t7\t2\tx\tPER\tPROP\n", encoding="utf-8")
+    with pytest.raises(LlmnetError, match=r"tale\.ann"):
+        run.own_examples(own)
+
+
+def test_a_name_is_found_within_its_mention():
+    assert name_within("the late Madame de Vere , who sang".split()) == (2, 5)
+    assert name_within("her aunt".split()) is None
+
+
+def test_no_test_novel_and_no_whole_novel_benchmark_is_trained_on():
+    books = {record["book"] for record in model_labels("passages.jsonl.gz")}
+    excerpts = {record["excerpt"] for record in model_labels("excerpt-pairs.jsonl.gz")}
+    assert {split_of(book) for book in books | excerpts} == {"train", "dev"}
+    assert not [
+        book
+        for book in books
+        for novel in DEV_NOVELS
+        if book.replace("_", "").lstrip("0123456789").startswith(novel.lower())
+    ]
+
+
+def test_the_shipped_labels_fit_the_public_texts(run, data):
+    examples = run.public_examples(data / "litbank", data / "mobility-books", "dev")
+    names = [e.document.words[m.end - 1] for e in examples for m in e.mentions if m.label == NAME]
+    assert {example.complete for example in examples} == {"all", "people", "none"}
+    assert sum(name[0].isupper() for name in names) > 0.98 * len(names) > 500

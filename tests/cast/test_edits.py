@@ -1,0 +1,48 @@
+from support_cast import annotated, cast_of, groups, named, sets
+
+from llmnet.annotations import Decision
+from llmnet.cast import build_cast
+from llmnet.cast.corrections import Corrections, Edits, Narration
+
+STORY = "[Hugh Vale|1m] came. [He|1] sat. [Hugh|m] ate. [Mr. Vale|2] rose, and [he|2] bowed. [Miss Marsh] met [Ada|f]."
+
+
+def edited(decisions=(), **edits):
+    return cast_of(STORY, decisions, corrections=Corrections(Edits(**edits)))
+
+
+def test_a_split_takes_like_names_and_pronouns_with_it():
+    assert groups(edited()) == sets("Hugh Vale|Hugh|Mr. Vale", "Miss Marsh", "Ada")
+    cast = edited(split=(("Mr. Vale", "Hugh Vale"),))
+    assert groups(cast) == sets("Hugh Vale|Hugh", "Mr. Vale", "Miss Marsh", "Ada")
+    assert [len(named(cast, name).mentions) for name in ("Hugh", "Mr. Vale")] == [3, 2]
+
+
+def test_merge_rename_and_drop():
+    cast = edited(merge=(("miss marsh", "Ada", "Nobody Here"),), rename={"Ada": "Ada Marsh"}, drop=("Hugh",))
+    assert [(c.id, set(c.aliases)) for c in cast.characters] == [("ada-marsh", {"Miss Marsh", "Ada"})]
+
+
+def test_one_mention_is_reassigned_or_removed():
+    document, annotations = annotated(STORY)
+    moves = {document.text.index("He sat"): "Ada", document.text.index("Miss Marsh"): None}
+    cast = build_cast(document, annotations, corrections=Corrections(Edits(mentions=moves)))
+    assert [(c.name, len(c.mentions)) for c in cast.characters] == [("Hugh Vale", 4), ("Ada", 2)]
+
+
+def test_the_user_wins_over_the_hybrid_method():
+    decisions = [Decision("merge", ("Miss Marsh", "Ada")), Decision("drop", ("Hugh",))]
+    assert groups(edited(decisions)) == sets("Miss Marsh|Ada")
+    assert groups(edited(decisions, split=(("Ada", "Miss Marsh"),), rename={"Hugh": "Hugh"})) == groups(edited())
+
+
+def test_the_users_gender_wins_under_any_alias():
+    decisions = [Decision("gender", ("Hugh",), "female")]
+    assert named(cast_of(STORY, decisions), "Hugh").gender == "female"
+    cast = cast_of(STORY, decisions, corrections=Corrections(gender={"Mr. Vale": "unknown"}))
+    assert named(cast, "Hugh").gender == "unknown"
+
+
+def test_the_narrator_can_be_named_with_a_name_that_the_text_lacks():
+    cast = cast_of("[I] met [Hugh], and [I] left.", corrections=Corrections(narrators=(Narration("Ada Marsh"),)))
+    assert [(c.id, len(c.mentions)) for c in cast.characters if c.narrator] == [("ada-marsh", 2)]

@@ -1,0 +1,113 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support_cast import cast_of, groups, named, sets
+
+from llmnet.annotations import Annotations, GraphCharacter, PassageGraph
+from llmnet.cast import build_cast
+from llmnet.text import parse_text
+
+PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 + " "
+
+
+def test_short_forms_join_their_bearer():
+    cast = cast_of("[Nora Vale|f] came. [Nora|f] sat. [Miss Vale] rose. [MISS VALE] left. [Mr. Vale] stayed.")
+    assert groups(cast) == sets("Nora Vale|Nora|Miss Vale|MISS VALE", "Mr. Vale")
+    assert (named(cast, "Nora").id, named(cast, "Nora").gender) == ("nora-vale", "female")
+
+
+def test_a_shared_surname_does_not_chain_a_family_together():
+    cast = cast_of("[Tom Vale|m] met [Hugh Vale|m]. [Vale|m] bowed. [Miss Vale] and [Mrs. Vale] looked on.")
+    assert len(cast.characters) == 4
+
+
+def test_a_brother_known_by_his_full_name_is_not_the_elder():
+    cast = cast_of(("[Mr. Vale] called." + PAUSE + "[Mr. Hugh Vale] wrote." + PAUSE) * 9)
+    assert groups(cast) == sets("Mr. Vale", "Mr. Hugh Vale")
+
+
+def test_names_that_keep_standing_side_by_side_are_two_people():
+    assert len(cast_of("[Hugh Vale|m] came. " + "[Hugh|m] walked with [Mr. Vale]. " * 4).characters) == 2
+
+
+def test_an_ambiguous_name_goes_to_whoever_is_on_the_scene():
+    cast = cast_of(("[Ada Vale|f] came. [Ada|f] sat." + PAUSE) * 2 + "[Ada Marsh|f] came. [Ada|f] ran.")
+    assert [len(named(cast, name).mentions) for name in ("Ada Vale", "Ada Marsh")] == [4, 2]
+
+
+def test_one_wrong_pronoun_does_not_fuse_two_people():
+    marked = "[Miss Vale|1] smiled. [She|1] sat. [Miss Marsh|1] came, and [she|1] stood."
+    assert [len(character.mentions) for character in cast_of(marked).characters] == [2, 2]
+    assert len(cast_of(marked, rules="paper").characters) == 1
+
+
+def test_whoever_answers_to_a_name_bears_it():
+    talk = '"Good day, [Miss Vale]," said [Mr. Marsh|*].\n\n"Good day," said [Nora|f*].' + PAUSE + "\n\n"
+    assert groups(cast_of(talk * 3)) == sets("Miss Vale|Nora", "Mr. Marsh")
+
+
+def test_a_bride_keeps_her_identity_and_is_listed_for_review():
+    courtship = "[Miss Vale] was to marry [Mr. Marsh]." + PAUSE
+    cast = cast_of(courtship * 5 + ("[Mrs. Marsh] gave a dinner." + PAUSE) * 5)
+    assert groups(cast) == sets("Miss Vale|Mrs. Marsh", "Mr. Marsh")
+    assert [(doubt.kind, doubt.names) for doubt in cast.doubts] == [("merged", ("Miss Vale", "Mrs. Marsh"))]
+
+
+def test_a_marriage_on_slight_evidence_is_only_a_doubt():
+    cast = cast_of("[Miss Vale] was to marry [Mr. Marsh]." + PAUSE + "[Mrs. Marsh] gave a dinner.")
+    assert len(cast.characters) == 3
+    assert [(doubt.kind, doubt.names) for doubt in cast.doubts] == [("apart", ("Miss Vale", "Mrs. Marsh"))]
+
+
+def test_families_oaths_and_passing_titles_are_no_characters_but_the_hatter_is():
+    cast = cast_of("[Mr. Vale] met the [Vales]. Oh [God]! Then [the Mayor] came. " + "And [the Hatter] sang. " * 4)
+    assert groups(cast) == sets("Mr. Vale", "Hatter")
+
+
+def test_gender_is_unknown_without_evidence():
+    cast = cast_of("[Dr. Vale] met [Robin|1]. [She|1] smiled.")
+    assert (named(cast, "Dr. Vale").gender, named(cast, "Robin").gender) == ("unknown", "female")
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("[John Vale] and [Vale] and [John].", ["John Vale|Vale|John"]),
+        ("[Elizabeth] and [Lizzy].", ["Elizabeth|Lizzy"]),
+        ("[Dr. Vale] and [Vale].", ["Dr. Vale|Vale"]),
+        ("[Tuppence|1] is [Miss Vale|1].", ["Tuppence|Miss Vale"]),
+        ("[Tuppence|1] is [Miss Vale|1], and [Tuppence|2].", ["Tuppence", "Miss Vale"]),
+        ("[John Vale] and [Hugh Vale].", ["John Vale", "Hugh Vale"]),
+        ("[Mr. Vale] and [Mrs. Vale].", ["Mr. Vale", "Mrs. Vale"]),
+    ],
+)
+def test_the_papers_six_rules(marked, expected):
+    assert groups(cast_of(marked, rules="paper")) == sets(*expected)
+
+
+def test_passage_graphs_are_merged_by_the_same_rules():
+    document = parse_text("Nora Vale met Mr. Marsh." + PAUSE + "Nora left.")
+    first = PassageGraph(0, 24, (GraphCharacter(("Nora Vale",)), GraphCharacter(("Mr. Marsh",))), ((0, 1, 1),))
+    second = PassageGraph(25, len(document.text), (GraphCharacter(("Nora",)),), ())
+    cast = build_cast(document, Annotations(graphs=(first, second)))
+    assert cast.vertices == {(0, 0): "nora-vale", (0, 1): "mr-marsh", (1, 0): "nora-vale"}
+
+
+FORMS = ["Mr. Vale", "Mrs. Vale", "Miss Vale", "Ada Vale", "Hugh Vale", "Ada", "Hugh", "Vale", "Captain", "she", "I"]
+MARKS = st.builds("[{}|{}]".format, st.sampled_from(FORMS), st.sampled_from(["", "1", "2", "3"]))
+STORIES = st.lists(st.one_of(MARKS, st.sampled_from(["and", ".", '"Well,"', "married", "\n\n"]))).map(" ".join)
+
+
+@given(STORIES, st.sampled_from(["default", "paper"]))
+def test_no_mention_has_two_owners_and_ids_are_unique(story, rules):
+    cast = cast_of(f"It began. {story}", rules=rules)
+    mentions = [mention for character in cast.characters for mention in character.mentions]
+    ids = {character.id for character in cast.characters}
+    assert len(set(mentions)) == len(mentions)
+    assert len(ids) == len(cast.characters)
+    assert {speech.speaker for speech in cast.speeches} <= ids | {None}
+
+
+@given(STORIES)
+def test_a_husband_is_never_his_wife(story):
+    assert not any({"Mr. Vale", "Mrs. Vale"} <= group for group in groups(cast_of(f"It began. {story}")))
