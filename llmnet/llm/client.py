@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import count
 from json import JSONDecodeError
 from typing import Any, TypeVar
@@ -59,7 +59,7 @@ class Client:
     def __exit__(self, *failure: object) -> None:
         self.cache.__exit__()
         with self._ledger.accounts() as accounts:
-            accounts.cache_hits += self.usage.cache_hits
+            accounts.usage = asdict(Usage(**accounts.usage) + self.usage)
 
     def count(self, usage: Usage) -> None:
         """Add to this document's usage."""
@@ -182,9 +182,10 @@ class Client:
             self._ledger.hold_back(Unsent(key, self.llm.model))
             return
         provider, tokens = self._connect(), count_tokens(messages)
-        costs = provider.model.cost(tokens, request.reply_tokens), provider.most_cost(request, tokens)
+        likely = min(request.reply_tokens, provider.model.max_tokens(request, self.llm))
+        costs = provider.model.cost(tokens, likely), provider.most_cost(request, tokens)
         body = provider.body(request, messages) if self.llm.batch else None
-        self._ledger.hold_back(Unsent(key, self.llm.model, again, tokens, request.reply_tokens, *costs, body))
+        self._ledger.hold_back(Unsent(key, self.llm.model, again, tokens, likely, *costs, body))
 
     def _connect(self) -> Provider:
         with self._lock:

@@ -13,6 +13,7 @@ from llmnet.llm.batch import read_result
 from llmnet.llm.cache import FORMAT, Marks, ReplyCache
 from llmnet.llm.files import check_replaceable, written_whole
 from llmnet.llm.request import Reply
+from llmnet.text.decoding import decode
 
 _KIND = "llmnet cache"
 
@@ -71,7 +72,7 @@ def import_file(cache: ReplyCache, path: Path) -> Imported:
         try:
             _import_line(cache, json.loads(line), tally, path)
             understood = True
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (ValueError, OverflowError, LookupError, TypeError, AttributeError) as error:
             cause = error if type(error) is ValueError else "it is neither a cache entry nor a batch result"
             tally.unreadable += 1
             tally.first_fault = tally.first_fault or f"line {number}: {cause}"
@@ -81,14 +82,17 @@ def import_file(cache: ReplyCache, path: Path) -> Imported:
     return tally
 
 
-def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
-    with path.open("rb") as file:
-        yield from ((number, line) for number, line in enumerate(file, 1) if line.strip())
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    try:
+        text = decode(path.read_bytes(), path)
+    except LlmnetError:
+        raise LlmnetError(f"{path} is not a text file. If it is compressed, unpack it first.") from None
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
 
 
 def _import_line(cache: ReplyCache, line: Any, tally: Imported, path: Path) -> None:
     if line.get("kind") == _KIND:
-        if line["format"] != FORMAT:
+        if int(line["format"]) != FORMAT:
             raise LlmnetError(f"{path} has format {line['format']}, which needs a newer llmnet. Upgrade.")
         return
     if "custom_id" in line:

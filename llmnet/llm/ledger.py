@@ -42,7 +42,7 @@ class Accounts:
     """`held` is the most that the request in each slot can cost, and `dearest` the highest cost of a reply so far."""
 
     spent: float = 0.0
-    cache_hits: int = 0
+    usage: dict[str, Any] = field(default_factory=dict)
     held: dict[str, float] = field(default_factory=dict)
     dearest: dict[str, float] = field(default_factory=dict)
     not_before: dict[str, float] = field(default_factory=dict)

@@ -80,10 +80,16 @@ def marked_tasks(
     tasks = []
     for passage in passages:
         key = digest("marks", passage.text)
-        if not client.cache.marks(key):
+        if not _stored(client, key, passage):
             client.cache.put_marks(key, marks_in(passage, spans()))
         client.keys.add(key)
-        versions = [MarkedTask(passage, marks, template) for marks in client.cache.marks(key)]
+        versions = [MarkedTask(passage, marks, template) for marks in _stored(client, key, passage)]
         answered = (task for task in versions if len(versions) > 1 and client.has_reply(task.request()))
         tasks.append(next(answered, versions[0]))
     return tasks
+
+
+def _stored(client: Client, key: str, passage: Passage) -> list[Marks]:
+    """The cached ways of marking a passage. An imported file may be damaged, so each must fit the text."""
+    size = len(passage.text)
+    return [marks for marks in client.cache.marks(key) if all(0 <= start < end <= size for start, end in marks)]

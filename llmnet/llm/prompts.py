@@ -39,7 +39,7 @@ _JINJA = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True
 
 @dataclass(frozen=True)
 class Template:
-    """A checked template. Its hash is that of its text with `\\n` line ends."""
+    """A checked template. Line ends and trailing blanks, which editors change unasked, are not part of it."""
 
     name: str
     path: Path
@@ -64,7 +64,8 @@ class Template:
 def load_template(name: str, folder: Path | None = None) -> Template:
     """A prompt from `folder`, or the bundled one if the folder has no copy of it. A broken one is refused."""
     path = template_path(name, folder)
-    source = decode(path.read_bytes(), path, "utf-8" if path.parent == BUNDLED else None)
+    saved = decode(path.read_bytes(), path, "utf-8" if path.parent == BUNDLED else None)
+    source = "".join(f"{line.rstrip()}\n" for line in saved.rstrip().split("\n"))
     purpose = PROMPTS[name]
     variables = (*purpose.needed, *purpose.optional)
     try:

@@ -7,9 +7,9 @@ from typing import overload
 
 from llmnet.errors import IncompleteError
 from llmnet.llm.errors import DryRun, ModelError, Outstanding
-from llmnet.llm.ledger import Accounts, Ledger, Unsent
+from llmnet.llm.ledger import Ledger, Unsent
 from llmnet.llm.settings import LLMSettings
-from llmnet.llm.usage import counted, dollars
+from llmnet.llm.usage import Usage, counted, dollars
 
 __all__ = ["DryRun", "ModelError", "Outstanding", "Session"]
 
@@ -55,17 +55,19 @@ class Session:
         if self._scratch is None or self._first is None:
             return
         with self._scratch:
+            ledger = Ledger(self._first)
+            with ledger.accounts() as accounts:
+                usage = Usage(**accounts.usage)
+            if isinstance(error, ModelError) and usage.requests:
+                raise ModelError(f"{error} The replies so far are cached: {usage}") from None
             if error is None or isinstance(error, Outstanding):
-                _conclude(self._first)
+                _conclude(self._first, ledger.unsent(), usage)
 
 
-def _conclude(llm: LLMSettings) -> None:
-    ledger = Ledger(llm)
-    unsent = ledger.unsent()
-    with ledger.accounts() as accounts:
-        pass
+def _conclude(llm: LLMSettings, unsent: Sequence[Unsent], usage: Usage) -> None:
+    cached = f"Replies found in the cache: {usage.cache_hits:,}."
     if llm.dry_run:
-        raise DryRun(f"Dry run: {_estimate(unsent)} {_cached(accounts)} Nothing was sent.") from None
+        raise DryRun(f"Dry run: {_estimate(unsent)} {cached} Nothing was sent.") from None
     if llm.batch and unsent:
         from llmnet.llm.batch import write_requests
 
@@ -75,24 +77,20 @@ def _conclude(llm: LLMSettings) -> None:
     outstanding = counted(len(unsent), "request")
     if llm.batch:
         message = (
-            f"Wrote {outstanding} to {llm.batch}. {_cached(accounts)} Have the file answered, run "
+            f"Wrote {outstanding} to {llm.batch}. {cached} Have the file answered, run "
             "`llmnet cache import RESULTS`, then run this command again."
         )
     elif llm.offline:
         message = (
-            f"The cache has no reply to {outstanding}. {_cached(accounts)} Import the cache of a run with the same "
+            f"The cache has no reply to {outstanding}. {cached} Import the cache of a run with the same "
             "text, --model, --api-base and prompts, or run without --offline."
         )
     else:
         message = (
-            f"Stopped at {dollars(accounts.spent)}, as one more reply could pass --max-cost {llm.max_cost:g}. "
-            f"All replies so far are cached: run again with a higher limit to finish. Left: {_estimate(unsent)}"
+            f"Stopped, as one more reply could pass --max-cost {llm.max_cost:g}. So far: {usage} The replies are "
+            f"cached: run again with a higher limit to finish. Left: {_estimate(unsent)}"
         )
     raise IncompleteError(message) from None
-
-
-def _cached(accounts: Accounts) -> str:
-    return f"Replies found in the cache: {accounts.cache_hits:,}."
 
 
 def _estimate(unsent: Sequence[Unsent]) -> str:

@@ -122,7 +122,7 @@ def test_a_format_1_export_still_replays(cli, plain_cascade):
         (b'{"kind": "llmnet cache", "format": 2}\n', "newer llmnet"),
         (b"", "is empty"),
         (b"Chapter 1\n", "line 1"),
-        (b"\x89PNG\xff\x00", "line 1"),
+        (b"\x89PNG\xff\x00", "not a text file"),
         (b"[1]\n", "line 1"),
         (b'{"custom_id": "mine"}', "not one of llmnet's"),
     ],

@@ -102,7 +102,7 @@ def test_a_server_that_always_fails_is_given_up(ask, server, book):
 
 def test_replies_before_a_fatal_fault_are_kept(ask, server):
     server.answer = in_chapter_two(error(429, code="insufficient_quota"))
-    with pytest.raises(ModelError):
+    with pytest.raises(ModelError, match="cached: 1 request, 100 input"):
         ask(concurrency=1)
     assert ask().usage.cache_hits == 1
     assert len(server.calls) == 2 + 2

@@ -56,7 +56,7 @@ def test_max_cost_stops_in_time_and_keeps_what_was_paid_for(ask, server, book, c
     book.write_text("\n\n".join(days(10)), encoding="utf-8")
     server.answer = lambda call: completion(by_titles(call), usage=(1, 1000))
     options = {"price": (0, 1000), "max_tokens": 1000, "passage_words": 20, "concurrency": concurrency}
-    with pytest.raises(IncompleteError, match=r"Stopped at \$3.00.*Left: 7 requests"):
+    with pytest.raises(IncompleteError, match=r"cost \$3.00.*Left: 7 requests"):
         ask(max_cost=3.5, **options)
     assert len(server.calls) == 3
     assert (ask(max_cost=7, **options).usage.cache_hits, len(server.calls)) == (3, 10)
