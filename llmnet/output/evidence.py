@@ -9,6 +9,7 @@ import numpy as np
 from llmnet.annotations import Span
 from llmnet.network import Passage
 from llmnet.network.ties import joined
+from llmnet.places.model import Placement
 from llmnet.text.document import Document
 
 WHOLE_SENTENCE_TOKENS = 45
@@ -61,6 +62,15 @@ def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = Tr
         Excerpt(p.chapter, p.start, p.end, document.text[p.start : p.end], p.marks, p.weight)
         for p in (joined(wide) if join else wide)
     ]
+
+
+def excerpts_of_placements(document: Document, placements: Iterable[Placement]) -> list[Excerpt]:
+    """The passage that each placement rests on, with its two mentions marked."""
+    passages = []
+    for placement in placements:
+        marks = tuple(sorted((placement.character_span, placement.place_span)))
+        passages.append(Passage(marks[0][0], max(end for _, end in marks), placement.chapter, 1, marks))
+    return excerpts(document, passages, join=False)
 
 
 def excerpts_at(document: Document, spans: Iterable[Span]) -> list[Excerpt]:

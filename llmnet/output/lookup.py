@@ -8,8 +8,8 @@ from llmnet.cast.cast_file_check import nearest
 from llmnet.cast.model import Character
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.names import alias_key
-from llmnet.network import Passage, tie
-from llmnet.output.evidence import Excerpt, excerpts, excerpts_at
+from llmnet.network import tie
+from llmnet.output.evidence import Excerpt, excerpts, excerpts_at, excerpts_of_placements
 from llmnet.places import main_places
 from llmnet.places.model import Place
 from llmnet.result import Result
@@ -115,13 +115,9 @@ def _place(result: Result, place: Place) -> Evidence:
 
 def _character_in_place(result: Result, character: Character, place: Place) -> Evidence:
     placements = [p for p in result.geography.placements if (p.character, p.place) == (character.id, place.id)]
-    passages = []
-    for p in placements:
-        marks = tuple(sorted((p.character_span, p.place_span)))
-        passages.append(Passage(marks[0][0], max(end for _, end in marks), p.chapter, 1, marks))
     noted = [
         replace(excerpt, note=f"{p.relation}, {p.temporal_span.lower()}, {p.narrative_tense.lower()}")
-        for p, excerpt in zip(placements, excerpts(result.document, passages, join=False), strict=True)
+        for p, excerpt in zip(placements, excerpts_of_placements(result.document, placements), strict=True)
     ]
     relations = _counts(Counter(p.relation for p in placements).most_common())
     fact = f"Placements: {relations}" if placements else "No passage puts them there."

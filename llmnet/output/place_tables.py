@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from llmnet.output.csv_file import write_csv
+from llmnet.output.evidence import excerpts_of_placements
 from llmnet.output.graph_files import write_gexf
 from llmnet.places import Mobility, itineraries, place_graph
-from llmnet.places.evidence import evidence_spans
 from llmnet.result import Result
 
 MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
@@ -43,8 +43,10 @@ def write_place_files(result: Result, folder: Path) -> None:
 
 def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:
     placements = result.geography.placements
-    for p, evidence in zip(placements, evidence_spans(result.document, placements), strict=True):
-        texts = (result.document.phrase(*span) for span in (p.character_span, p.place_span, evidence))
+    for p, evidence in zip(placements, excerpts_of_placements(result.document, placements), strict=True):
+        texts = (
+            result.document.phrase(*span) for span in (p.character_span, p.place_span, (evidence.start, evidence.end))
+        )
         labels = p.relation, p.temporal_span, p.narrative_tense
         yield p.character, p.place, *labels, *p.character_span, *p.place_span, p.chapter, *texts
 
