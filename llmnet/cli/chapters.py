@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from llmnet.cli.terminal import console, printable
+from llmnet.llm.usage import counted
 
 _RULE_HELP = (
     "Use your own headings: a regular expression that matches the start of each heading's line, "
@@ -46,7 +47,7 @@ def command(
     for start, end, number, count, title in [("start", "end", "chapter", "words", "title"), *rows]:
         console.print(f"{number:>7}  {start:>8}  {end:>8}  {count:>7}  {printable(title)}")
     total = len(layout.chapters)
-    console.print(f"{printable(layout.title)}: {total} chapter{'s' * (total > 1)}, {words[-1]:,} words")
+    console.print(f"{printable(layout.title)}: {counted(total, 'chapter')}, {counted(words[-1], 'word')}")
     if total == 1 and chapters is None:
         console.print("If the book has more chapters, name their headings with --chapters.")
 

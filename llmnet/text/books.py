@@ -39,8 +39,15 @@ def read_book(path: Path | str, *, encoding: str | None = None, chapters: str | 
     layout = find_layout(source, chapters)
     document = make_document(source.text, replace(layout, title=layout.title or path.stem))
     if not document.words:
+        if chapters not in (None, "none"):
+            raise UsageError(f"--chapters {chapters!r} leaves no story in {path}. Make it match the headings alone.")
         raise LlmnetError(f"{path} holds no story, only front or back matter. Check that it was downloaded in full.")
     return document
+
+
+def is_unpacked_epub(path: Path) -> bool:
+    """Whether a folder is one book, as Apple Books keeps them, and not a folder of books."""
+    return (path / "META-INF" / "container.xml").is_file()
 
 
 def _check_encoding(encoding: str | None) -> None:
@@ -53,6 +60,8 @@ def _check_encoding(encoding: str | None) -> None:
 
 
 def _read_source(path: Path, encoding: str | None) -> Source:
+    if is_unpacked_epub(path):
+        raise LlmnetError(f"{path} is an unpacked EPUB. Zip the files in it into one, and give that the suffix .epub.")
     if path.is_dir():
         raise LlmnetError(f"{path} is a folder. Give one of the books in it.")
     suffix = path.suffix.lower()
@@ -64,8 +73,10 @@ def _read_source(path: Path, encoding: str | None) -> Source:
         return Source("")
     if data.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"%PDF-"):
         raise LlmnetError(f"{path} is a PDF. Use the book's EPUB or plain text, or convert it, as with `pdftotext`.")
-    if data.startswith(b"{\\rtf"):
-        raise LlmnetError(f"{path} is an RTF file. Open it in a word processor and save it as plain text.")
+    if data.startswith((b"{\\rtf", b"\xd0\xcf\x11\xe0")):
+        raise LlmnetError(f"{path} is a Word or RTF file. Open it in a word processor and save it as plain text.")
+    if data[60:68] == b"BOOKMOBI":
+        raise LlmnetError(f"{path} is a Kindle book. Use the book's EPUB or plain text, or convert it to one of them.")
     if suffix == ".epub" or data.startswith(b"PK\x03\x04"):
         from llmnet.text.epub import read_epub
 

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 Indices = NDArray[np.int64]
 
 _BROKEN_WORD = re.compile(r"(?<=\w)-\r?\n[ \t]*(?=\w)")
+_UNREAD = re.compile("[_*\u00ad\u200b\u2060]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +95,7 @@ class Document:
         text = self.text[start:end]
         if "\n" in text:
             text = _BROKEN_WORD.sub(lambda broken: self._whole(broken, start), text)
-        text = text.replace("_", "").replace("*", "").replace("\u00ad", "").replace("’", "'")
+        text = _UNREAD.sub("", text).replace("’", "'")
         return unicodedata.normalize("NFC", " ".join(text.split()))
 
     def _whole(self, broken: re.Match[str], offset: int) -> str:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from llmnet.text.lines import ends_sentence
 
-_UNITS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_UNITS = "one two three four five six seven eight nine ten eleven twelve".split()
 _UNITS += [f"{stem}teen" for stem in ("thir", "four", "fif", "six", "seven", "eigh", "nine")]
 _TENS = [f"{stem}ty" for stem in ("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine")]
 _CARDINALS = dict(zip(_UNITS + _TENS, [*range(1, 20), *range(20, 100, 10)], strict=True)) | {"hundred": 100}

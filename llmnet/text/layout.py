@@ -22,7 +22,9 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
     licence = matter.gutenberg_matter(text)
     start = licence[0].end if licence and licence[0].start == 0 else 0
     end = max(start, licence[-1].start if licence and licence[-1].end == len(text) else len(text))
-    skipped = [*licence, *source.skipped, *matter.asides(text, start, end)]
+    # The user's own headings may claim a preface for the story.
+    prefaces = {each for each in source.skipped if chapters and each.reason == "preface"}
+    skipped = [*licence, *(each for each in source.skipped if each not in prefaces), *matter.asides(text, start, end)]
     page = read_page(source, start, end, (each for each in skipped if each.reason != "note mark"))
 
     contents = matter.contents_lists(page)
@@ -37,6 +39,9 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
     front = matter.front_matter(page, headings[0].first if headings else last, contents, headed=bool(headings))
     lists = [page.skip(matter.CONTENTS, entries.start, entries.stop) for entries in contents]
     skipped += [*lists, *front, *matter.notes(page)]
+    skipped += [
+        each for each in prefaces if not any(each.start <= page.lines[h.start].start < each.end for h in headings)
+    ]
     skipped += [
         page.skip("heading", h.start, h.end) for each in headings for h in (*each.above, each) if h.start < h.end
     ]

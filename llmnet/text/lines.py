@@ -27,7 +27,7 @@ class Line(NamedTuple):
     after: Break
 
 
-_LINE = re.compile(r"[^\s\ufeff](?:[^\n\r]*\S)?")
+_LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\v\f\u2028\u2029]*\S)?")
 _STOP = re.compile(r"""(?:[.!?…:—]|--)[\s"'”’»)\]_*]*$""")
 _TWO_SENTENCES = re.compile(r"""[a-z]{2}(?<!Mrs) ?[.!?](?: ?["'”’])? +(?:["'“‘] ?)?[A-Z]""")
 _LONGEST_MEAN_PARAGRAPH = 2000
@@ -45,13 +45,18 @@ def split_lines(text: str, start: int, end: int) -> list[Line]:
     last = start
     for match in _LINE.finditer(text, start, end):
         gap = text[last : match.start()]
-        blanks = (gap.count("\n") or gap.count("\r")) - 1
-        indent = len(gap) - 1 - max(gap.rfind("\n"), gap.rfind("\r"))
+        blanks = (gap.count("\n") or gap.count("\r") or _other_line_ends(gap)) - 1
+        indent = len(f"{gap}.".splitlines()[-1]) - 1
         after = Break.WRAP if lines and blanks < 1 else Break.PARAGRAPH
         last = match.end()
         lines.append(Line(match[0], match.start(), last, indent, max(blanks, 0), after))
     lines = _single_spaced(lines)
     return lines if _blank_lines_part_paragraphs(lines) else _without_blank_lines(lines)
+
+
+def _other_line_ends(gap: str) -> int:
+    """Word processors' own: a line break counts as one, and a page or paragraph break as two."""
+    return gap.count("\v") + gap.count("\u2028") + 2 * (gap.count("\f") + gap.count("\u2029"))
 
 
 def _runs_on(before: Line, line: Line) -> bool:

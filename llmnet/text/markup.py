@@ -29,6 +29,10 @@ _MATTER = {
     **dict.fromkeys(("colophon", "uncopyright"), "back matter"),
     "pg-boilerplate": "Project Gutenberg's text",
 }
+_HIDDEN = re.compile(r"display *: *none", re.IGNORECASE)
+_GUTENBERG_TITLE = re.compile(
+    r"^The Project Gutenberg e-?(?:book|text)(?: of|,) | \| Project Gutenberg$", re.IGNORECASE
+)
 _SELF_CLOSED = re.compile(r"<(?!br\b)([A-Za-z][\w:]*)((?:\s[^<>]*)?)/>")
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡])[\])]?")
 _LONGEST_HEADING = 250
@@ -55,6 +59,7 @@ class TextWriter:
         """The offset of each id in the last document."""
         self._pieces: list[str] = []
         self._gap = ""
+        self._initial = ""
         self._open: list[_Element] = []
         self._headings: list[tuple[int, int]] = []
         self._skipped: list[Skipped] = []
@@ -77,8 +82,13 @@ class TextWriter:
         def visible(offset: int) -> int:
             return offset + re.match(r"\s*", text[offset : offset + 200]).end()  # type: ignore[union-attr]
 
-        skipped = tuple(Skipped(each.reason, visible(each.start), each.end) for each in self._skipped)
-        return Source(text, " ".join(self.title.split()), tuple(self._headings), skipped)
+        # Around most of the text, a class such as `toc` or `cover` is the style of a web page.
+        skipped = tuple(
+            Skipped(each.reason, visible(each.start), each.end)
+            for each in self._skipped
+            if each.reason not in ("contents", "title page") or each.end - each.start < 0.9 * self.length
+        )
+        return Source(text, _GUTENBERG_TITLE.sub("", " ".join(self.title.split())), tuple(self._headings), skipped)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         parent = self._open[-1]
@@ -87,7 +97,12 @@ class TextWriter:
         names -= {"title", "preface"} - {tag, *roles.split()}  # as classes, these also style chapter headings
         # A page break may be no more than a style on a block of the story.
         unseen = parent.unseen or tag in _UNSEEN or (tag not in _BLOCKS and not names.isdisjoint(_UNSEEN))
+        unseen = unseen or "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style") or ""))
         matter = next((_MATTER[name] for name in sorted(names) if name in _MATTER), "") if tag != "a" else ""
+        if "epigraph" in roles and tag in ("section", "body"):  # the book's own; a chapter's stays, as in plain text
+            matter = "title page"
+        elif tag == "footer" and parent.tag == "body":
+            matter = matter or "back matter"
         block = tag in _BLOCKS or bool(matter)
         raised = tag == "sup" or parent.raised or (tag == "a" and "#" in (attributes.get("href") or ""))
         level = 0 if matter else _LEVELS.get(tag, parent.level)
@@ -101,8 +116,8 @@ class TextWriter:
             self._gap = "\n\n" if "\n" in self._gap else "\n"
         elif tag in ("td", "th"):
             self._gap = self._gap or " "
-        elif tag == "img" and re.fullmatch(r"[\"“‘]?[A-Z]", attributes.get("alt") or ""):  # a decorated initial
-            self.data(attributes["alt"])
+        elif tag == "img" and not unseen and re.fullmatch(r"[\"“‘]?[A-Z]", attributes.get("alt") or ""):
+            self._initial = attributes["alt"]
 
     def end(self, _tag: str) -> None:
         element = self._open.pop()
@@ -120,6 +135,8 @@ class TextWriter:
             self.title += text
         if element.unseen or (element.raised and "\n" not in self._gap and _NOTE_MARK.fullmatch(text)):
             return
+        if self._initial and text.strip():
+            text, self._initial = _with_initial(self._initial, text), ""
         if text[:1].isspace():
             self._gap = self._gap or " "
         if shown := text if element.preformatted else " ".join(text.split()):
@@ -132,6 +149,14 @@ class TextWriter:
 
     def close(self) -> None:
         self._gap = "\n\n"
+
+
+def _with_initial(initial: str, text: str) -> str:
+    """The text after a picture of its first letter, which some editions also print, for readers without pictures."""
+    rest = text.lstrip()
+    if rest.lstrip('"“‘').startswith(initial[-1]):
+        return rest
+    return initial + (text if initial[-1] in "AIO" and text[0] == " " else rest)
 
 
 def read_html(html: str) -> Source:

@@ -22,7 +22,7 @@ def given_headings(page: Page, rule: str, listed: set[int]) -> list[Heading]:
         return [_heading(page, i, page.lines[i].text) for i in _from_file(page, Path(rule), candidates)]
     try:
         pattern = re.compile(rule)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise UsageError(f"--chapters {rule!r} is not a file, `none` or a valid regular expression: {error}.") from None
     found = [_heading(page, i, match[0]) for i in candidates if rule and (match := pattern.match(page.lines[i].text))]
     if not found:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import accumulate
 
 TITLES = ("Mr", "Mrs", "Ms", "Messrs", "Dr", "St", "Mme", "Mlle", "Mdlle", "Capt", "Lt", "Sgt", "Revd")
 """Abbreviations that are the same word with or without their full stop."""
@@ -13,9 +14,9 @@ ABBREVIATIONS = (
     *("Feb", "Aug", "Sept", "Oct", "Nov", "Dec", "etc", "viz", "vs"),
 )
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad])"
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f\u00ad]|[\u200b\u2060](?=[^\W_]))"
 _SPACE = r"(?:[ \u00a0]|\r?\n[ \t]*)?"
-_END = r"(?![^\W_]|[\u0300-\u036f])"
+_END = r"(?![\u00ad\u200b\u2060]?[^\W_]|[\u0300-\u036f])"
 _CLITIC = rf"(?i:['’ʼ](?:s|d|m|ll|re|ve|em)){_END}(?!['’]\w)"
 _NOT = rf"(?i:n['’ʼ]t){_END}"
 
@@ -25,7 +26,7 @@ def _either_case(words: Iterable[str]) -> str:
 
 
 _TOKEN = re.compile(
-    rf"""
+    rf"""(?=\S)(
     (?!(?i:cannot)|{_either_case(TITLES)})[A-Za-z]{{2,}}+(?=[,;!?\r\n]|\ (?!\.))
     | (?:{_either_case(TITLES)})(?:\ ?\.(?!\ ?\.)|{_END}(?![-'’]))
     | (?:{_either_case(ABBREVIATIONS)})\ ?\.(?!\ ?\.)
@@ -43,7 +44,7 @@ _TOKEN = re.compile(
     | (?:\.(?:{_SPACE}\.){{2}}|(?:\.{_SPACE})?…)(?:{_SPACE}[.…])*
     | ``|(?<!\S)'{{2}}(?!\S)
     | [^\s_*|\x00-\x1f\ufeff\u200b-\u200f\u2060\u00ad]
-    """,
+    )""",
     re.VERBOSE,
 )
 
@@ -59,10 +60,17 @@ class Tokens:
 
 def tokenize(text: str, stretches: Iterable[tuple[int, int]]) -> Tokens:
     """The tokens in the given stretches of a text. Quotation marks stay as the source has them."""
-    matches = [match for start, end in stretches for match in _TOKEN.finditer(text, start, end)]
-    forms = [match[0] for match in matches]
+    forms: list[str] = []
+    starts: list[int] = []
+    ends: list[int] = []
+    for start, end in stretches:
+        pieces = _TOKEN.split(text[start:end])  # gaps and tokens by turns, which is far lighter than a match for each
+        offsets = list(accumulate(map(len, pieces), initial=start))
+        forms += pieces[1::2]
+        starts += offsets[1:-1:2]
+        ends += offsets[2::2]
     normal = {form: _normalise(form) for form in set(forms)}
-    tokens = Tokens([normal[form] for form in forms], [m.start() for m in matches], [m.end() for m in matches])
+    tokens = Tokens([normal[form] for form in forms], starts, ends)
     if broken := {form for form in normal if "\n" in form and form[0].isalnum()}:
         _mend_line_ends(tokens.words, forms, broken)
     if "t" in normal or "s" in normal:
@@ -72,7 +80,8 @@ def tokenize(text: str, stretches: Iterable[tuple[int, int]]) -> Tokens:
 
 _SAME = {form: f"{form}." for title in TITLES for form in (title, title.upper())} | {"``": "“", "''": "”", "-": "--"}
 _PLAIN = str.maketrans(
-    {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+    {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
+    | dict.fromkeys("\u00ad\u200b\u2060", "")
 )
 
 
