@@ -1,9 +1,10 @@
 """From a book or an output folder to a result. Each function here is the command of the same name."""
 
+import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from os import PathLike
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,23 +13,25 @@ from llmnet.annotations import Annotations
 from llmnet.cast import build_cast
 from llmnet.cast.cast_file import CastFile, Subject, read_cast_file
 from llmnet.cast.cast_file_check import Named, Names, check_against_text, names_of, without_effect
+from llmnet.cast.cast_file_conflicts import conflicts
 from llmnet.cast.corrections import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
 from llmnet.output.files import write_folder
-from llmnet.output.folder import CAST, check_destination
+from llmnet.output.folder import CAST, check_destination, stray_cast_files
 from llmnet.output.lookup import Evidence, find_evidence
-from llmnet.output.stored import Stored, describe_run, read_stored
+from llmnet.output.stored import Stored, check_same_book, describe_run, read_stored
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
 from llmnet.result import Result, text_hash
 from llmnet.text import Document, read_book
+from llmnet.text.books import is_unpacked_epub
 
 if TYPE_CHECKING:
     from llmnet.llm.settings import LLMSettings
     from llmnet.methods import Extractor, Places
 
-AnyPath = str | PathLike[str]
+AnyPath = str | os.PathLike[str]
 
 _NEEDS_POSITIONS = "needs the positions of mentions, which LLM-E2E does not give"
 
@@ -68,8 +71,12 @@ def extract(
         method = methods.choose_method(method, llm, coref=coref, places=places)
     if method == "llm-e2e" and options.ties == "conversation":
         raise UsageError(f"--ties conversation {_NEEDS_POSITIONS}. Use --method llm-coref.")
+    if threads is not None and threads < 1:
+        raise UsageError(f"--threads cannot be {threads}. Give 1 or more.")
+    if isinstance(book, str) and ("\n" in book or len(book) > 4096):
+        raise UsageError("`book` is a file's path. For a text in memory, give llmnet.text.parse_text(text).")
     source = None if isinstance(book, Document) else _path(book)
-    if source and source.is_dir():
+    if source and os.path.isdir(source) and not is_unpacked_epub(source):  # noqa: PTH112 (the name may be too long)
         raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for a folder of books.")
     folder = None if out is None else _path(out)
     if folder:
@@ -77,6 +84,8 @@ def extract(
 
     progress("reading", 0, 1)
     document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
+    if folder:
+        check_same_book(folder, document)
     file = _corrections_before_extraction(folder, document)
     extraction = methods.annotate(
         document,
@@ -100,7 +109,8 @@ def extract(
         "options": {"coref": coref, "places": places, "encoding": encoding, "chapters": chapters},
         "usage": asdict(extraction.usage),
     }
-    result = _corrected(Stored(document, extraction.annotations, options, run), file, late_mistakes)
+    strays = stray_cast_files(folder) if folder else []
+    result = _corrected(Stored(document, extraction.annotations, options, run), file, late_mistakes + strays)
     if folder:
         write_folder(result, folder, progress)
     return _announced(result)
@@ -156,7 +166,7 @@ def _open(folder: Path, **changes: object) -> Result:
                 raise UsageError(f"{option} {_NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
     file = read_cast_file(folder / CAST)
     check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
-    return _corrected(replace(stored, options=options), file, [])
+    return _corrected(replace(stored, options=options), file, stray_cast_files(folder))
 
 
 def _corrections_before_extraction(folder: Path | None, document: Document) -> CastFile:
@@ -179,12 +189,16 @@ def _corrected(stored: Stored, file: CastFile, unused: list[str]) -> Result:
     document, annotations = stored.document, stored.annotations
     result = assemble(document, annotations, stored.options, file.corrections)
 
+    @cache
     def uncorrected(subject: Subject) -> Sequence[Named]:
         if subject == "place":
             return build_geography(document, annotations, result.cast, Corrections()).places
         return build_cast(document, annotations, rules=stored.options.rules).characters
 
-    unused = unused + without_effect(file, annotations, _names(result), uncorrected)
+    faults = without_effect(file, document, annotations, _names(result), uncorrected)
+    faults += conflicts(file, result.cast.characters, lambda: uncorrected("character"))
+    brief = replace(file, path=Path(file.path.name))
+    unused = unused + [brief.at(line, message.strip()) for line, message in sorted(set(faults))]
     return replace(result, run=describe_run(result, stored.run, unused))
 
 

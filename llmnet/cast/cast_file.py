@@ -64,6 +64,10 @@ def parse_cast_file(source: str, path: Path = Path("cast.yaml")) -> CastFile:
             if str(key.value).lower() == "format":
                 _check_format(value)
         for key, value in sections:
+            if key.value == "setting":
+                raise Mistake(
+                    line_of(key), "`setting` belongs under `places`, as in `places: {setting: {NAME: indoor}}`."
+                )
             section = choice(key, SECTIONS)
             if section == "text" and not is_empty(value):
                 text_hash = word(value, "the text's hash")
@@ -113,6 +117,8 @@ class _Reader:
             self._dropped += [self._name(item) for item in items(node, "drop: [Hartfield, Heaven]")]
         elif section == "rename":
             for old, new in pairs(node, "rename: {Emma: Emma Woodhouse}"):
+                if is_empty(new):
+                    raise Mistake(line_of(old), "Expected the new name. To remove the old one, use `drop`.")
                 self._set(section, old, self._name(old), word(new, "the new name"))
         elif section in ("gender", "setting"):
             choices = get_args(Gender) if section == "gender" else ("indoor", "outdoor", "unknown")
@@ -145,7 +151,7 @@ class _Reader:
             )
         for member in [node] if is_flat else members:
             group = tuple(self._name(item) for item in items(member, example))
-            if len(group) == 1:
+            if len(group) == 1 or (section == "split" and len(set(map(alias_key, group))) == 1):
                 raise Mistake(line_of(member), f"`{section}` needs two names or more, as in `{example}`.")
             if group:
                 self._groups[section].setdefault(group, line_of(member))

@@ -10,8 +10,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cache
-from pathlib import Path
 from typing import Protocol
 
 from llmnet.annotations import Annotations, Mention, Span
@@ -57,24 +55,30 @@ def check_against_text(file: CastFile, document: Document, text_hash: str, known
     if absent := _absent_from_text(file, document):
         names = known()
         for line, subject, name in _unknown(absent, names):
+            edits = file.corrections.people if subject == "character" else file.corrections.places
+            if alias_key(name) in {alias_key(new) for old, new in edits.rename.items() if old != name}:
+                raise LlmnetError(file.at(line, f"“{name}” comes from another `rename`. Change that one instead."))
             guess = nearest(name, names[subject] or _capitalised(document))
             raise LlmnetError(file.at(line, f"“{name}” is not in this book. {guess or 'Correct or delete it.'}"))
 
 
 def without_effect(
     file: CastFile,
+    document: Document,
     annotations: Annotations,
     names: Names,
     uncorrected: Callable[[Subject], Sequence[Named]],
-) -> list[str]:
-    """A message for each name or offset that this extraction did not find.
+) -> list[tuple[int, str]]:
+    """The line and a message for each name or offset that this extraction did not find.
 
     `names` are those after the corrections. `uncorrected` gives the characters or places as they were before, the
     dropped ones included; it is slow, so it is asked only about what is otherwise unknown.
     """
-    uncorrected = cache(uncorrected)
     messages = []
     unknown = _unknown(_names_to_find(file), names)
+    if unknown and (dropped := set(map(alias_key, file.corrections.people.drop))):
+        found = {document.phrase(m.start, m.end) for m in annotations.mentions if m.kind == "name"}
+        unknown = _unknown(unknown, {"character": [name for name in found if alias_key(name) in dropped]})
     earlier = {subject: names_of(uncorrected(subject)) for subject in {subject for _, subject, _ in unknown}}
     for line, subject, name in _unknown(unknown, earlier):
         is_place = subject == "character" and not _unknown([(line, "place", name)], names)
@@ -92,8 +96,7 @@ def without_effect(
             near = min(starts[subject], key=lambda start: (abs(start - offset), start), default=None)
             hint = "" if near is None else f"The nearest starts at {near}."
             messages.append((line, f"No mention of a {subject} starts at {offset}, so it has no effect. {hint}"))
-    brief = replace(file, path=Path(file.path.name))
-    return [brief.at(line, message.strip()) for line, message in sorted(set(messages))]
+    return messages
 
 
 def names_of(subjects: Iterable[Named]) -> list[str]:

@@ -85,7 +85,8 @@ def word(node: Node, expected: str) -> str:
     """The text of a node that must be one name or value."""
     if not isinstance(node, ScalarNode) or not node.value.strip():
         raise Mistake(line_of(node), f"Expected {expected}.")
-    return " ".join(node.value.split())
+    # JSON escapes a rare letter as two halves, which YAML leaves apart.
+    return " ".join(node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split())
 
 
 def choice(node: Node, choices: tuple[str, ...]) -> str:

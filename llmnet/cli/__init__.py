@@ -158,4 +158,7 @@ def main(args: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
-    app(args, prog_name="llmnet")
+    try:
+        app(args, prog_name="llmnet")
+    finally:
+        gc.freeze()  # spares a last search of them all on the way out

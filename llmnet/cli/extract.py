@@ -65,7 +65,9 @@ def command(
     }
     options = {name: value for name, value in options.items() if value is not None} | llm
     corpus_options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "metadata": metadata, "group_by": group_by}
-    if book.is_dir():
+    from llmnet.text.books import is_unpacked_epub
+
+    if book.is_dir() and not is_unpacked_epub(book):
         from llmnet.cli import corpus
 
         corpus.run(book, out, **corpus_options, **options)

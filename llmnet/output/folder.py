@@ -6,6 +6,7 @@ finishes a move that was cut short. An existing folder is never swapped, so the 
 """
 
 import json
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ from llmnet.errors import LlmnetError
 TEXT, ANNOTATIONS, RUN, CAST = "text.txt", "annotations.json", "run.json", "cast.yaml"
 READY = ".llmnet-ready"
 _DRAFT = ".llmnet-draft-"
+_STRAY_CAST = re.compile(r"cast(?: ?\(\d+\)|[ -]\d)?(?:\.ya?ml|\.txt)+")
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints"}
 
 
@@ -46,6 +48,16 @@ def holds_result(folder: Path) -> bool:
             if {"llmnet", "text_sha256"} <= json.loads((folder / name).read_bytes()).keys():
                 return True
     return False
+
+
+def stray_cast_files(folder: Path) -> list[str]:
+    """A notice for each file that a browser or an editor saved beside `cast.yaml`, and not in its place."""
+    applied = (folder / CAST).read_bytes() if (folder / CAST).is_file() else None
+    return [
+        f"{path.name} was not applied, since only {CAST} is read. Rename it to that, or move it out of the folder."
+        for path in sorted(folder.glob("cast*"))
+        if _STRAY_CAST.fullmatch(path.name) and path.is_file() and path.read_bytes() != applied
+    ]
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from llmnet.result import Result
 
 MAIN_CHARACTERS = 20
 DOUBTS_WITH_EVIDENCE = 15
+DOUBTS_LISTED = 200
 PASSAGES_EACH = 3
 
 _HOW = (
@@ -56,9 +57,11 @@ def _doubts(result: Result) -> Iterator[str]:
         yield from _passages(result, doubt.evidence or _first_uses(result, doubt.names))
         yield "If they are different people:" if doubt.kind == "merged" else "If they are one person:"
         yield _block(_reversal(doubt))
-    if rest := doubts[DOUBTS_WITH_EVIDENCE:]:
+    if rest := doubts[DOUBTS_WITH_EVIDENCE:DOUBTS_LISTED]:
         yield "### Smaller doubts"
         yield "\n".join(f"- {_heading(doubt)}. {_sentence(doubt.reason)} {_code(_reversal(doubt))}" for doubt in rest)
+    if len(doubts) > DOUBTS_LISTED:
+        yield f"These are the first {DOUBTS_LISTED} of {len(doubts):,}. In Python, `result.cast.doubts` holds them all."
 
 
 def _heading(doubt: Doubt) -> str:

@@ -188,3 +188,76 @@ def test_each_of_the_llms_decisions_is_listed_and_can_be_overruled(out, book):
     assert {c.aliases: c.gender for c in overruled.cast.characters} == {
         c.aliases: c.gender for c in plain.cast.characters
     }
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("rename: {Miss Avery: Ann, Mrs. Rudd: Anna}", "makes “Miss Avery” Anna"),
+        ("gender: {Miss Avery: female, Mrs. Rudd: unknown}", "makes “Miss Avery” unknown"),
+        ("rename: {Zoë: Mr. Finch}", "Two characters are now called “Mr. Finch”"),
+        ("rename: {Narrator: Marcel}", "No narrator without a name"),
+    ],
+)
+def test_a_correction_that_another_undoes_is_reported(out, lines, words):
+    (out / "cast.yaml").write_text(f"merge: [[Miss Avery, Mrs. Rudd]]\n{lines}", encoding="utf-8")
+    (notice,) = run("build", out).stderr.splitlines()
+    assert notice.startswith("cast.yaml, line ")
+    assert words in notice
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("split: [[Finch, Zoë]]\nmerge: [[Mr. Finch, Zoë]]", "a `merge` joins them again"),
+        ("rename: {Mr. Finch: Tom}\ndrop: [Finch]", "“Mr. Finch” was dropped with “Finch”"),
+        ("merge: [[Mr. Finch, Zoë]]\ndrop: [Zoë]", None),
+        ("split: [[Finch, Mr. Finch]]\ndrop: [Finch]", None),
+        ("rename: {Zoë: Dr. Quill, Dr. Quill: Zoë}", None),
+    ],
+)
+def test_corrections_by_two_aliases_of_one_character(tmp_path, lines, words):
+    def annotate(document):
+        names = spans(document.text, r"Mr\. Finch|Finch|Zoë|Dr\. Quill")
+        return Annotations(tuple(Mention(*span, "name") for span in names))
+
+    llmnet.extract(parse_text("Mr. Finch met Zoë. Then Finch went to see Dr. Quill."), tmp_path, method=annotate)
+    correct(tmp_path, lines)
+    assert [words in line for line in run("build", tmp_path).stderr.splitlines()] == ([True] if words else [])
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("rename: {Zoë: Zed, Zed: Zeta}", "comes from another `rename`"),
+        ("rename: {Zoë: null}", "use `drop`"),
+        ("split: [[Zoë, zoë]]", "two names or more"),
+        ("setting: {Thornby: indoor}", "belongs under `places`"),
+    ],
+)
+def test_a_line_that_cannot_mean_what_it_says_is_explained(out, line, words):
+    correct(out, line)
+    assert words in refusal("build", out)
+
+
+def test_a_name_escaped_as_json_escapes_it_is_read(out):
+    correct(out, json.dumps({"rename": {"Zoë": "𠮷田", "Dr. Quill": "Q\ud800"}}))
+    assert {"𠮷田", "Q�"} <= {character.name for character in llmnet.build(out).cast.characters}
+
+
+@pytest.mark.parametrize("name", ["cast (1).yaml", "cast(2).yaml", "cast-2.yaml", "cast.yml", "cast.yaml.txt"])
+def test_corrections_saved_under_another_name_are_not_passed_over_in_silence(out, name):
+    (out / name).write_text("drop: [Dr. Quill]", encoding="utf-8")
+    (out / "cast-old.yaml").write_text("drop: [Zoë]", encoding="utf-8")
+    (notice,) = run("build", out).stderr.splitlines()
+    assert notice.startswith(f"{name} was not applied")
+    (out / "cast.yaml").write_bytes((out / name).read_bytes())
+    assert run("build", out).stderr == ""
+
+
+def test_a_long_list_of_doubts_is_cut_and_says_so(out):
+    result = llmnet.load(out)
+    doubts = (Doubt("apart", ("Miss Avery", "Mrs. Rudd"), "alike", 5),) * 300
+    page = review(replace(result, cast=replace(result.cast, doubts=doubts)))
+    assert page.count("were kept apart") == 200
+    assert "the first 200 of 300" in page

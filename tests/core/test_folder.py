@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import pytest
-from support_core import as_graphs, by_rule, contents, refusal, run, table
+from support_core import BOOK, as_graphs, by_rule, contents, refusal, run, table
 
 import llmnet
 from llmnet.output import files
@@ -190,3 +190,38 @@ def test_a_stored_format_1_folder_still_opens(tmp_path):
     }
     assert {row["place"] for row in table(out / "placements.csv")} == {"thornby", "norwich"}
     assert all(row["speaker"] for row in table(out / "quotations.csv"))
+
+
+def test_another_book_never_replaces_a_result(out, book):
+    before = contents(out)
+    book.write_text("Mr. Finch sailed for Lisbon with Zoë in the spring, and neither was seen again.", encoding="utf-8")
+    assert "holds the result of another book, “letter”" in refusal("extract", book, "-o", out)
+    assert contents(out) == before
+
+
+@pytest.mark.parametrize("text", [BOOK.replace("letter", "note").replace('"', "'"), BOOK.partition("Chapter 2")[0]])
+def test_an_edited_book_or_an_excerpt_replaces_its_result(out, tmp_path, text):
+    (tmp_path / "other name.txt").write_text(text, encoding="utf-8")
+    llmnet.extract(tmp_path / "other name.txt", out, method=by_rule)
+    assert (out / "text.txt").read_text(encoding="utf-8") == text
+
+
+def test_extract_mends_a_damaged_result_but_leaves_a_newer_one(out, book):
+    (out / "run.json").write_bytes(b"")
+    llmnet.extract(book, out, method=by_rule)
+    (out / "run.json").write_bytes((out / "run.json").read_bytes().replace(b'"format": 1', b'"format": 2'))
+    assert "Upgrade llmnet" in refusal("extract", book, "-o", out)
+
+
+def test_an_unpacked_epub_is_no_corpus(tmp_path):
+    (tmp_path / "book.epub" / "META-INF").mkdir(parents=True)
+    (tmp_path / "book.epub" / "META-INF" / "container.xml").touch()
+    (tmp_path / "book.epub" / "chapter1.xhtml").write_text(BOOK, encoding="utf-8")
+    assert "is an unpacked EPUB" in refusal("extract", tmp_path / "book.epub", "-o", tmp_path / "out")
+
+
+def test_python_callers_slips_are_explained(book):
+    with pytest.raises(llmnet.UsageError, match="parse_text"):
+        llmnet.extract(BOOK)
+    with pytest.raises(llmnet.UsageError, match="threads"):
+        llmnet.extract(book, threads=-1)
