@@ -51,7 +51,7 @@ def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = Tr
     closing = bounds[np.searchsorted(bounds, lasts, "right")] - 1
     firsts = np.where(firsts - opening <= WHOLE_SENTENCE_TOKENS, opening, firsts - CONTEXT_TOKENS)
     lasts = np.where(closing - lasts <= WHOLE_SENTENCE_TOKENS, closing, lasts + CONTEXT_TOKENS)
-    firsts += [document.words[first] in (",", ";", ":") and first < last for first in firsts.tolist()]
+    firsts += [document.words[first] in (",", ";", ":", "--") and first < last for first in firsts.tolist()]
     wide = [
         replace(passage, start=min(start, passage.start), end=max(end, passage.end))
         for passage, start, end in zip(

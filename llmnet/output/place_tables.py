@@ -44,9 +44,8 @@ def write_place_files(result: Result, folder: Path) -> None:
 def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:
     placements = result.geography.placements
     for p, evidence in zip(placements, excerpts_of_placements(result.document, placements), strict=True):
-        texts = (
-            result.document.phrase(*span) for span in (p.character_span, p.place_span, (evidence.start, evidence.end))
-        )
+        spans = p.character_span, p.place_span, (evidence.start, evidence.end)
+        texts = (result.document.phrase(*span) for span in spans)
         labels = p.relation, p.temporal_span, p.narrative_tense
         yield p.character, p.place, *labels, *p.character_span, *p.place_span, p.chapter, *texts
 
