@@ -24,7 +24,7 @@ def command(
     Characters are matched by their aliases: a node's `aliases` attribute, joined by |, or else its name or label.
     """
     from llmnet.evaluation.differences import differences
-    from llmnet.evaluation.graph_input import read_network
+    from llmnet.evaluation.graph_input import near_misses, read_network
     from llmnet.evaluation.measures import network_scores, shared_aliases
 
     ours, truth = read_network(predicted), read_network(gold)
@@ -39,5 +39,9 @@ def command(
         if mistakes:
             console.print()
             print_table(("error", "of", "detail"), [(m.kind, m.what, m.detail) for m in mistakes])
-    if ours.vertices and not shared_aliases(ours, truth):
+    if misses := near_misses(ours, truth):
+        pairs = "; ".join(f"“{one}” is not “{other}”" for one, other in misses[:3])
+        more = f", and {len(misses) - 3} more" if len(misses) > 3 else ""
+        warn(f"Aliases must match exactly: {pairs}{more}. Spell them as the text does, and join them by |.")
+    elif ours.vertices and not shared_aliases(ours, truth):
         warn("The two networks share no name. Give each gold node a label, or `aliases` joined by |.")

@@ -86,12 +86,14 @@ def reading(source: Source, folder: Path) -> Iterator[None]:
     """Turn a loader's failure into a message that names the damaged file."""
     try:
         yield
-    except (OSError, ValueError, LookupError, SyntaxError, TypeError, AttributeError, csv.Error) as error:
+    except (LlmnetError, OSError, ValueError, LookupError, SyntaxError, TypeError, AttributeError, csv.Error) as error:
         cause = f"{type(error).__name__}: {error}"
         if isinstance(error, OSError):
             cause = f"{error.filename}: {error.strerror}"
         elif changed := [path for path in differing(source, folder) if (folder / path).exists()]:
             cause = f"{changed[0]} is not the published file"
+        elif isinstance(error, LlmnetError):  # about the user's own annotations, which no clone would mend
+            raise
         raise LlmnetError(f"The data in {folder} is damaged ({cause}). {source.remedy}") from error
 
 

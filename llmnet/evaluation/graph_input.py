@@ -1,10 +1,12 @@
 """Networks from output folders, GEXF and GraphML."""
 
 import math
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import ParseError
+from xml.etree.ElementTree import Element, ParseError, parse
 
 import networkx as nx
 
@@ -12,8 +14,7 @@ from llmnet.cast.characters import NARRATOR
 from llmnet.errors import LlmnetError
 from llmnet.evaluation.measures import Network, Vertex, make_network
 from llmnet.evaluation.networks import make_vertex
-
-_READERS = {".gexf": nx.read_gexf, ".graphml": nx.read_graphml}
+from llmnet.names import alias_key
 
 
 def read_network(path: Path) -> Network:
@@ -21,12 +22,21 @@ def read_network(path: Path) -> Network:
     file = path / "network.graphml" if path.is_dir() else path
     if not file.is_file():
         raise LlmnetError(f"There is no {file}. Give one book's output folder, a GEXF file or a GraphML file.")
-    if file.suffix.lower() not in _READERS:
+    reader = {".gexf": _read_gexf, ".graphml": nx.read_graphml}.get(file.suffix.lower())
+    if reader is None:
         raise LlmnetError(f"{file} is not a .gexf or .graphml file. Export the network in one of those formats.")
     try:
-        return graph_network(_READERS[file.suffix.lower()](file))
+        return graph_network(reader(file))
     except (ParseError, nx.NetworkXError, ValueError, LookupError, TypeError) as error:
-        raise LlmnetError(f"Cannot read {file}: {error}. Correct it, or export the network again.") from error
+        cause = str(error).rstrip(".")
+        raise LlmnetError(f"Cannot read {file}: {cause}. Correct it, or export the network again.") from error
+
+
+def near_misses(predicted: Network, gold: Network) -> list[tuple[str, str]]:
+    """Predicted aliases that the gold lacks, each with a gold alias that was probably meant to be the same."""
+    ours, theirs = ({alias for vertex in side.vertices for alias in vertex.aliases} for side in (predicted, gold))
+    meant = {alias_key(part): alias for alias in sorted(theirs - ours) for part in re.split("[,;/]", alias)}
+    return [(alias, meant[alias_key(alias)]) for alias in sorted(ours - theirs) if alias_key(alias) in meant]
 
 
 def graph_network(graph: nx.Graph) -> Network:
@@ -38,6 +48,38 @@ def graph_network(graph: nx.Graph) -> Network:
     vertices = {node: _vertex(node, _lowered(values)) for node, values in graph.nodes(data=True)}
     ties = [(a, b, _number(_lowered(values), "weight", 1, f"{a} – {b}")) for a, b, values in graph.edges(data=True)]
     return make_network(vertices, ties)
+
+
+def _read_gexf(file: Path) -> nx.MultiGraph:
+    """networkx's reader refuses what Gephi writes with its 1.3 namespace or mixed edges, and misreads timelines."""
+    root = parse(file).find("{*}graph")
+    if root is None:
+        raise ValueError("it holds no GEXF graph")
+    graph = nx.MultiGraph()
+    for kind in ("node", "edge"):
+        declared = root.iterfind(f"{{*}}attributes[@class='{kind}']/{{*}}attribute")
+        columns = {column.get("id", ""): column for column in declared}
+        for element in root.iterfind(f".//{{*}}{kind}"):
+            if kind == "node":
+                graph.add_nodes_from([(element.attrib["id"], _gexf_values(element, columns))])
+            elif missing := [element.get(end) for end in ("source", "target") if element.get(end) not in graph]:
+                raise ValueError(f"an edge ends at {missing[0]}, which is no node")
+            else:
+                graph.add_edges_from([(element.get("source"), element.get("target"), _gexf_values(element, columns))])
+    return graph
+
+
+def _gexf_values(element: Element, columns: Mapping[str, Element]) -> dict[str, Any]:
+    """A node's or an edge's values. Over a timeline, weights add up and anything else has its last value."""
+    found = defaultdict(list)
+    for cell in element.iterfind("{*}attvalues/{*}attvalue"):
+        key, value = cell.get("for", ""), cell.get("value", "")
+        column = columns.get(key, cell)
+        if column.get("type") == "liststring" and value.startswith("["):
+            value = "|".join("".join(item) for item in re.findall(r"""\s*(?:"(.*?)"|([^,]+))""", value[1:-1]))
+        found[column.get("title", key).lower()].append(value)
+    values = {title: sum(map(float, cells)) if title == "weight" else cells[-1] for title, cells in found.items()}
+    return values | {key: element.get(key) for key in ("label", "weight") if key in element.attrib}
 
 
 def _lowered(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -52,8 +94,6 @@ def _vertex(node: object, values: Mapping[str, Any]) -> Vertex:
 
 def _number(values: Mapping[str, Any], attribute: str, default: float, owner: str) -> float:
     value = values.get(attribute, default)
-    if isinstance(value, list):  # a GEXF timeline: (value, start, end) for each period
-        value = sum(period[0] for period in value)
     if not 0 <= float(value) < math.inf:
         raise ValueError(f"the {attribute} of {owner} is {value}, not a number from 0 up")
     return float(value)

@@ -97,9 +97,11 @@ def shared_aliases(predicted: Network, gold: Network) -> dict[Edge, int]:
 def match_vertices(predicted: Network, gold: Network) -> dict[int, int]:
     """The gold vertex of each predicted one that has a match.
 
-    The highest total Jaccard similarity wins, then the closest mention counts, then the best edges.
+    The highest total Jaccard similarity wins, then the closest mention counts if both sides have any, then the best
+    edges.
     """
-    nudge = 1e-6 / (1 + sum(vertex.mentions for vertex in predicted.vertices + gold.vertices))
+    counts = [sum(vertex.mentions for vertex in side.vertices) for side in (predicted, gold)]
+    nudge = 1e-6 / (1 + sum(counts)) if all(counts) else 0
     gains = {}
     for (u, v), count in shared_aliases(predicted, gold).items():
         ours, theirs = predicted.vertices[u], gold.vertices[v]

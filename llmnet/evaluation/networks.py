@@ -1,5 +1,6 @@
 """Gold labels, casts and results as the networks that the measures compare."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
@@ -19,7 +20,7 @@ from llmnet.text.document import Chapter, Document, Layout
 def make_vertex(aliases: Iterable[str], mentions: int) -> Vertex:
     """A vertex whose aliases are spelt as `Document.phrase` spells them, wherever they come from."""
     plain = (" ".join(alias.replace("_", "").replace("’", "'").split()) for alias in aliases)
-    return Vertex(frozenset(filter(None, plain)), mentions)
+    return Vertex(frozenset(unicodedata.normalize("NFC", alias) for alias in plain if alias), mentions)
 
 
 def cast_network(document: Document, characters: Sequence[Character], options: BuildOptions | None) -> Network:
@@ -37,7 +38,7 @@ def span_network(
 ) -> Network:
     """The network of characters given as aliases and mention offsets, counted over LitBank's own tokens."""
     cast = [
-        Character(str(number), "", tuple(aliases), "unknown", tuple(Mention(*span, "nominal") for span in sorted(at)))
+        Character(str(number), "", tuple(aliases), "unknown", tuple(Mention(*s, "nominal") for s in sorted(at)))
         for number, (aliases, at) in enumerate(characters)
     ]
     return cast_network(_as_labelled(excerpt), cast, options)

@@ -45,5 +45,5 @@ def predicted_network(excerpt: Excerpt, characters: list[Predicted], options: Bu
                 f"The mention [{first}, {last}] does not fit the {len(tokens)} tokens of {excerpt.id}. "
                 "Give token indices, end excluded."
             )
-    spans = [[(tokens[first][0], tokens[last - 1][1]) for first, last in c.mentions] for c in characters]
+    spans = [[(tokens[first][0], tokens[last - 1][1]) for first, last in set(c.mentions)] for c in characters]
     return span_network(excerpt, zip((character.names for character in characters), spans, strict=True), options)

@@ -64,6 +64,15 @@ def test_a_failed_excerpt_counts_as_0_and_is_named(tiny, tmp_path, no_plots):
     assert rows(tmp_path / "o" / "costs.csv")[1]["failed"] == "768_ferry"
 
 
+def test_an_extractors_values_are_checked(tiny, tmp_path, no_plots):
+    run = ("bench", "litbank", "--data", tiny, "--system", "gold")
+    misspelt = extractor(tmp_path, first="return Annotations((Mention(0, 3, 'PER'),))")
+    assert "mentions.0.kind is 'PER'" in llmnet(*run, *misspelt, status=3)
+    lazy = "return Annotations(Mention(*m.span(), 'name') for m in re.finditer('Mrs. Onslow', document.text))"
+    llmnet(*run, *extractor(tmp_path, first=lazy), "-o", tmp_path / "o")
+    assert max(found["name_precision"] for found in scores(tmp_path / "o")["mine:titled"].values()) == 100
+
+
 def test_renaming_exposes_a_system_that_knows_the_book(tiny, tmp_path, no_plots):
     by_heart = extractor(tmp_path, r"(?:Mr\.|Mrs\.)(?= Hale)")
     llmnet("bench", "litbank", "--data", tiny, "--system", "gold", *by_heart, "--memorisation", "-o", tmp_path / "o")
@@ -127,6 +136,10 @@ def test_other_peoples_files_and_newer_runs_are_left_alone(tiny, tmp_path):
 
 def test_damaged_data_says_what_to_do(tiny):
     (tiny / "litbank/coref/tsv/36_mill_brat.ann").write_text("MENTION\tT0\t9", encoding="utf-8")
+    (line,) = llmnet("bench", "litbank", "--data", tiny, status=1).splitlines()
+    assert "36_mill_brat.ann does not fit its text" in line
+    for path in list((tiny / "litbank").rglob("36_mill_*")):
+        path.rename(path.with_name(path.name.replace("36_mill", "36_the_war_of_the_worlds")))
     (line,) = llmnet("bench", "litbank", "--data", tiny, status=1).splitlines()
     assert "is damaged" in line
     assert "--data" in line
