@@ -1,12 +1,12 @@
 """Writes the files that cover a whole corpus."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from llmnet.corpus.analyses import analyse
 from llmnet.corpus.manifest import BOOKS, Manifest
-from llmnet.corpus.measures import measure_book
+from llmnet.corpus.measures import BookTables, measure_book
 from llmnet.corpus.metadata import Metadata
 from llmnet.corpus.model import Corpus, Outcome
 from llmnet.corpus.page import write_page
@@ -16,6 +16,7 @@ from llmnet.output.folder import RUN, replacing
 
 PAGE = "corpus.html"
 FILES = (PAGE, *(f"{name}.csv" for name in (*COMBINED, "books", "analyses", "analyses_by_book")))
+_LEADS = 5
 
 
 def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata: Metadata) -> Corpus:
@@ -25,17 +26,26 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         book.name: {"file": book.file, "status": book.status, "problem": book.problem} for book in outcomes
     }
     measured = {}
-    for name, folder in folders.items():
+    by_text: dict[str, str] = {}
+    by_leads: dict[object, list[str]] = {}
+    # Of several copies, one with metadata counts. Counting all would narrow the intervals.
+    for name in sorted(folders, key=lambda name: name not in metadata.books):
+        folder = folders[name]
         tables = read_tables(folder)
         run = json.loads((folder / RUN).read_bytes())
         books[name] |= count_book(folder, tables) | {"method": run["method"], "model": run["model"]}
-        measured[name] = measure_book(tables)
+        if (original := by_text.setdefault(run["text_sha256"], name)) != name:
+            books[name]["copy_of"] = original
+        else:
+            measured[name] = measure_book(tables)
+            by_leads.setdefault(_leads(tables) or name, []).append(name)
+    measured = {name: measured[name] for name in folders if name in measured}
     groups = {}
     if manifest.group_by:
         column = metadata.column(manifest.group_by)
         groups = {name: metadata.cells(name)[column] for name in folders}
-    empty = [name for name in folders if not books[name]["characters"]]
-    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), _notes(manifest, metadata, empty))
+    notes = _input_notes(manifest, metadata) + _result_notes({n: books[n] for n in folders}, list(by_leads.values()))
+    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), tuple(notes))
     with replacing(out) as draft:
         write_tables(draft, folders, books, measured, metadata)
         write_findings(draft / "analyses.csv", corpus.findings)
@@ -43,16 +53,33 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
     return corpus
 
 
-def _notes(manifest: Manifest, metadata: Metadata, empty: Sequence[str]) -> tuple[str, ...]:
-    """Lines about rows without a book, books without a row or a character, and files that are no books."""
+def _leads(book: BookTables) -> frozenset[str] | None:
+    """The names of the main characters, which two editions of a novel share."""
+    return frozenset(row["name"] for row in book.characters[:_LEADS]) if len(book.characters) > _LEADS else None
+
+
+def _input_notes(manifest: Manifest, metadata: Metadata) -> list[str]:
+    """Lines about rows without a book, books without a row, and files that are no books."""
     notes = list(metadata.unmatched)
     if missing := [file for file, name in manifest.books.items() if manifest.metadata and name not in metadata.books]:
         notes.append(f"No row of the metadata matches {counted(len(missing), 'book')}: {_some(missing)}.")
     if others := manifest.other_files:
         notes.append(f"Left out {counted(len(others), 'file')} that llmnet does not take for a book: {_some(others)}.")
-    if empty:
+    return notes
+
+
+def _result_notes(books: Mapping[str, Mapping[str, object]], namesakes: Sequence[Sequence[str]]) -> list[str]:
+    """Lines about books without a character, and about what would distort the comparisons."""
+    notes = []
+    if empty := [name for name, row in books.items() if not row["characters"]]:
         notes.append(f"No characters were found in {counted(len(empty), 'book')}: {_some(empty)}.")
-    return tuple(notes)
+    if copies := [f"{name} (as {row['copy_of']})" for name, row in books.items() if "copy_of" in row]:
+        notes.append(f"The comparisons leave out {counted(len(copies), 'book')} with another's text: {_some(copies)}.")
+    if alike := [" = ".join(names) for names in namesakes if len(names) > 1]:
+        notes.append(f"These have the same main characters; if they are one book, remove the others: {_some(alike)}.")
+    if len({(row["method"], row["model"]) for row in books.values()}) > 1:
+        notes.append("The books were extracted by different methods or models. books.csv says which.")
+    return notes
 
 
 def _some(names: Sequence[str]) -> str:

@@ -17,7 +17,10 @@ MANIFEST, BOOKS, STATE = "corpus.json", "books", ".llmnet-state"
 
 
 class Manifest(BaseModel):
-    """`books` holds each book's name by its file. `former` holds those whose files have gone, in case they return."""
+    """`books` holds each book's name by its file. `former` holds those whose files have gone, in case they return.
+
+    `problems` says, by name, why the last extraction gave a book no result.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -25,6 +28,7 @@ class Manifest(BaseModel):
     title: str
     books: dict[str, str]
     former: dict[str, str] = {}
+    problems: dict[str, str] = {}
     other_files: tuple[str, ...] = ()
     options: BuildOptions = BuildOptions()
     metadata: Path | None = None

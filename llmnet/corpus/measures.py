@@ -38,8 +38,8 @@ class BookTables:
 
     @property
     def protagonist(self) -> Row | None:
-        """The most mentioned character."""
-        return max(self.characters, key=_mentions, default=None)
+        """The most mentioned character. After LLM-E2E nobody has mentions, so there is none."""
+        return max(filter(_mentions, self.characters), key=_mentions, default=None)
 
 
 def measure_book(book: BookTables) -> dict[Comparison, Means]:

@@ -126,18 +126,20 @@ class _Shelf:
 
     def __init__(self, files: Mapping[str, str]) -> None:
         self.exact = {unicodedata.normalize("NFC", file): name for file, name in files.items()}
+        self.whole = set(map(_loose, files))
         self.loose: dict[str, dict[str, None]] = defaultdict(dict)
         for file, name in files.items():
             for form in (*_tails(file), *_tails(str(PurePosixPath(file).with_suffix(""))), name):
                 self.loose[_loose(form)][name] = None
 
     def find(self, cell: str) -> list[str]:
-        cell = cell.replace("\\", "/")
+        cell = cell.replace("\\", "/").removeprefix("./")
         is_path = PurePosixPath(cell).suffix.lower() in BOOK_SUFFIXES
         for tail in _tails(cell) if is_path else [cell]:
             if tail in self.exact:
                 return [self.exact[tail]]
-            if _loose(tail) and _loose(tail) in self.loose:
+            same_folders = tail == cell or _loose(tail) in self.whole  # b/emma.txt is not a/emma.txt
+            if same_folders and _loose(tail) and _loose(tail) in self.loose:
                 return list(self.loose[_loose(tail)])
         return []
 

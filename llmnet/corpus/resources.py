@@ -4,16 +4,12 @@ import os
 from contextlib import suppress
 
 from llmnet.cores import CGROUP, usable_cores
-from llmnet.errors import UsageError
 
 _BYTES_PER_WORKER = 1 << 30
 
 
 def share_cores(books: int, jobs: int | None, threads: int | None) -> tuple[int, int]:
     """The number of workers and of threads in each, which together fill the cores unless the user asks otherwise."""
-    for flag, count in (("--jobs", jobs), ("--threads", threads)):
-        if count is not None and count < 1:
-            raise UsageError(f"{flag} must be at least 1.")
     cores = usable_cores()
     workers = max(1, min(books, jobs or min(cores // (threads or 1), _workers_in_memory() or cores)))
     return workers, threads or max(1, cores // workers)

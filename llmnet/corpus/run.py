@@ -22,6 +22,7 @@ from llmnet.llm.session import Session
 from llmnet.llm.settings import LLMSettings, llm_settings
 from llmnet.methods import choose_method
 from llmnet.options import BuildOptions
+from llmnet.output.folder import holds_result
 from llmnet.pipeline import AnyPath
 from llmnet.progress import Progress, silent
 from llmnet.text import BOOK_SUFFIXES
@@ -49,6 +50,9 @@ def extract_corpus(
     `options` are those of `llmnet.extract`. Books that are already done are skipped. One that fails does not stop the
     others: see `Corpus.complete` and `Corpus.books`. `on_book` is called with each book's outcome as it comes.
     """
+    for flag, count in (("--jobs", jobs), ("--threads", threads)):
+        if count is not None and count < 1:
+            raise UsageError(f"{flag} must be at least 1.")
     folder, out = _absolute(folder), _absolute(out)
     build_options = BuildOptions().changed(**{name: options.pop(name, None) for name in BuildOptions.model_fields})
     extraction = _extraction_options(options)
@@ -79,6 +83,8 @@ def extract_corpus(
                 outcomes = _finish(work, jobs, threads, None if is_dry else cluster, progress, on_book)
         except IncompleteError as error:
             outstanding = str(error)
+        problems = {book.name: book.problem for book in outcomes if not book.has_result}
+        write_manifest(out, manifest.model_copy(update={"problems": problems}))
         progress("combining the tables", 0, 1)
         return _announced(replace(combine(out, manifest, outcomes, rows), outstanding=outstanding))
 
@@ -107,7 +113,10 @@ def build_corpus(
     with claimed(out):
         write_manifest(out, manifest)
         work = [Job(name, file, out, manifest.options) for file, name in manifest.books.items()]
-        outcomes = _finish(work, None, None, None, progress, on_book)
+        lacking = {job.name: job for job in work if job.name in manifest.problems and not holds_result(job.folder)}
+        outcomes = _finish([job for job in work if job.name not in lacking], None, None, None, progress, on_book)
+        outcomes += (job.outcome("failed", manifest.problems[name]) for name, job in lacking.items())
+        outcomes.sort(key=lambda book: book.file)
         progress("combining the tables", 0, 1)
         return _announced(combine(out, manifest, outcomes, rows))
 

@@ -14,7 +14,7 @@ from llmnet.output.csv_file import ENCODING, write_csv
 COMBINED = ("characters", "edges", "places", "placements", "itineraries")
 BOOK_COLUMNS = (
     "file", "status", "problem", "method", "model", "chapters", "characters", "ties", "places", "placements",
-    "protagonist",
+    "protagonist", "copy_of",
 )  # fmt: skip
 _COMPARISON = ("analysis", "measure", "control", "first", "second")
 _BY_BOOK = (*_COMPARISON, "first_mean", "second_mean", "difference")

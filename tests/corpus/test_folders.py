@@ -144,3 +144,31 @@ def test_workers_and_threads_fill_the_cores_and_no_more(monkeypatch, books, jobs
     monkeypatch.setattr(resources, "usable_cores", lambda: 8)
     monkeypatch.setattr(resources, "_workers_in_memory", lambda: 64)
     assert resources.share_cores(books, jobs, threads) == expected
+
+
+def test_a_copy_of_a_book_counts_once_in_the_comparisons(shelf, tmp_path):
+    (shelf / "a" / "copy.txt").write_bytes((shelf / "other.txt").read_bytes().replace(b"\n", b"\r\n"))
+    (tmp_path / "list.csv").write_text("file,year\nother.txt,1900\n", encoding="utf-8")
+    out = tmp_path / "out"
+    corpus = extract(shelf, out, metadata=tmp_path / "list.csv")
+    assert {row["book"]: row["copy_of"] for row in table(out / "books.csv") if row["copy_of"]} == {"copy": "other"}
+    assert {book for finding in corpus.findings for book in finding.differences} == {"a-tale", "b-tale", "other"}
+    assert corpus.complete and "copy (as other)" in corpus.notes[-1]
+
+
+def test_two_editions_of_a_book_are_pointed_out(shelf, tmp_path):
+    people = {f"Mr. {name}": "male" for name in ("Ash", "Birch", "Cole", "Dale", "Elm", "Fry")}
+    text = " ".join(f"{name} came in and sat down by the fire." for name in people)
+    for name, ending in (("first", "It was late."), ("second", "It was very late.")):
+        (shelf / f"{name}.txt").write_text(f"{text} {ending}", encoding="utf-8")
+    corpus = llmnet.extract_corpus(shelf, tmp_path / "out", method=lambda document: by_rule(document, people))
+    assert corpus.notes[-1].endswith(": first = second.")
+
+
+def test_building_keeps_the_reason_why_a_book_failed(shelf, tmp_path):
+    (shelf / "blank.txt").touch()
+    extract(shelf, tmp_path / "out")
+    before = table(tmp_path / "out" / "books.csv")
+    llmnet.corpus.build_corpus(tmp_path / "out")
+    assert table(tmp_path / "out" / "books.csv") == before
+    assert "is empty" in before[2]["problem"]

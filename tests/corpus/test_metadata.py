@@ -80,3 +80,9 @@ def test_cells_come_back_whatever_they_hold(tmp_path_factory, cells, delimiter):
     csv.writer(text, delimiter=delimiter).writerows([("one", "file", "other"), (cells[0], "emma.txt", cells[1])])
     path.write_bytes(text.getvalue().encode())
     assert read_metadata(path, FILES).books == {"emma": cells}
+
+
+def test_a_row_for_a_namesake_in_another_folder_is_not_joined(read):
+    metadata = read("file,year\nbronte/emma.txt,1860\nshelf/austen/emma.txt,1815\nold/jane_eyre.epub,1847\n")
+    assert metadata.books == {"emma": ("1815",), "jane_eyre": ("1847",)}
+    assert metadata.unmatched == ("Line 2 of books.csv (bronte/emma.txt) matches no book.",)
