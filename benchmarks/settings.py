@@ -3,8 +3,9 @@
     python benchmarks/settings.py
 
 settings_sample.csv holds 200 places drawn at random from what llmnet found in passages of 50 of LitBank's non-test
-novels, one mention each. A language model labelled them in context without seeing the rule's answer, and the word
-lists were not tuned on them. `no place` marks a figure of speech or a wrong span, for which only `unknown` is right.
+novels, one mention each. A language model labelled them in context without seeing the rule's answer, and the rules
+were not tuned on them. They were scored twice, before and after rules for outdoor places came from other mentions.
+`no place` marks a figure of speech or a wrong span, for which only `unknown` is right.
 """
 
 import argparse

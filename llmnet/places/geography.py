@@ -20,7 +20,7 @@ def build_geography(
     """Unify the place mentions, apply the user's corrections, and place the cast."""
     if not annotations.places:
         return Geography()
-    drafts = correct(unify(document, annotations.places, cast), annotations.places, corrections)
+    drafts = correct(unify(document, annotations, cast), annotations.places, corrections)
     drafts.sort(key=lambda draft: (-len(draft.mentions), min(mention.start for mention in draft.mentions)))
     places = tuple(
         Place(

@@ -34,11 +34,26 @@ def noun_class(words: Sequence[str]) -> str:
     return ""
 
 
-def setting_of(group: str, kind: PlaceKind, *, named: bool) -> Setting:
+def compound_class(noun: str) -> str:
+    """The class of an unlisted common noun that is written as one word, by its last part.
+
+    >>> compound_class("shipyards"), compound_class("Hartfield")
+    ('grounds', '')
+    """
+    ends = (end for end in sorted(WORDS["compound_ends"]) if noun.removesuffix("s")[3:].endswith(end))
+    return _CLASSES.get(next(ends, ""), "") if noun.islower() else ""
+
+
+def setting_of(group: str, kind: PlaceKind, *, name: str = "") -> Setting:
     """The setting of a place whose head noun is of a class.
 
-    A name's last word can mislead: Notting Hill is a district, and Wuthering Heights a house.
+    A name's last word can mislead: Notting Hill is a district, and Wuthering Heights a house. Rivers, seas and ranges
+    often have no head noun, but keep its article: "the Thames", "the Alps".
     """
-    if named and (kind == "GPE" or (kind == "FAC" and group == "nature")):
+    if name and (kind == "GPE" or (kind == "FAC" and group == "nature")):
         return "unknown"
+    first, *others = name.lower().split() or [""]
+    is_feature = not group and first == "the" and WORDS["regions"].isdisjoint(others)
+    if kind == "LOC" and (group == "terrain" or is_feature):
+        return "outdoor"
     return _SETTINGS.get(group, "unknown")

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from llmnet.annotations import Span
-from llmnet.places.lexicon import WORDS, noun_class
+from llmnet.places.lexicon import WORDS, compound_class, noun_class
 
 Form = Literal["pointer", "name", "owned", "definite", "indefinite", "bare"]
 
@@ -124,7 +124,7 @@ def _parse_core(core: list[_Word], vocabulary: Container[str]) -> Phrase:
     first, last = core[0], core[-1]
     shown = (first.start, last.end)
     body = core[1:] if first.lower in _OPENERS and len(core) > 1 else core
-    group = noun_class(_parts(body))
+    group = noun_class(_parts(body)) or compound_class(last.text)
     capitals = [word for word in body if word.text[0].isupper()]
     if first.lower in WORDS["indefinite"] or (capitals == [first] and _is_ordinary(core, vocabulary)):
         capitals = []

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field, replace
 
-from llmnet.annotations import PlaceKind, PlaceMention
+from llmnet.annotations import Annotations, PlaceKind, PlaceMention
 from llmnet.cast.model import Cast, Character
 from llmnet.names import alias_key
+from llmnet.places.homes import home_owners
 from llmnet.places.lexicon import GENERAL, WORDS, setting_of
 from llmnet.places.model import Scope, Setting
 from llmnet.places.phrases import Phrase, parse_phrase
@@ -48,19 +49,26 @@ class Draft:
         return "name" if self.phrase.form == "name" else "scene" if self.chapter else "book"
 
     def decide_setting(self) -> Setting:
-        return self.setting or setting_of(self.phrase.group, self.kind, named=self.phrase.form == "name")
+        return self.setting or setting_of(self.phrase.group, self.kind, name=self._own_name)
+
+    @property
+    def _own_name(self) -> str:
+        return next(iter(self.aliases), self.name) if self.phrase.form == "name" else ""
 
     def absorb(self, other: "Draft") -> None:
         self.mentions |= other.mentions
         other.mentions = {}
 
 
-def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> list[Draft]:
+def unify(document: Document, annotations: Annotations, cast: Cast) -> list[Draft]:
     """Group mentions into places. Those that point at nothing known, and people's names, are left out."""
     vocabulary = set(document.words)
-    phrases = _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions})
+    phrases = _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in annotations.places})
     names, rejected = _gather_names(document, phrases, cast)
     owners = {m.end: character for character in cast.characters for m in character.mentions}
+    characters = {(m.start, m.end) for character in cast.characters for m in character.mentions}
+    bare_homes = (p.shown[0] for p in phrases.values() if p.form == "pointer" and document.phrase(*p.shown) == "home")
+    homes = home_owners(document, bare_homes, annotations.mentions)
     starts = [m.start for m in phrases]
     tokens, chapters = document.token_at(starts).tolist(), document.chapter_at(starts).tolist()
 
@@ -72,6 +80,8 @@ def unify(document: Document, mentions: Sequence[PlaceMention], cast: Cast) -> l
     for (mention, phrase), token, chapter in zip(phrases.items(), tokens, chapters, strict=True):
         if phrase.form == "name" and phrase.words in rejected:
             continue
+        if phrase.form == "pointer" and homes.get(phrase.shown[0]) in characters:
+            phrase = replace(phrase, form="owned", owner=homes[phrase.shown[0]])
         owner = owners.get(phrase.owner[1]) if phrase.owner and phrase.form != "indefinite" else None
         alias = _alias(document, phrase, owner)
         earlier = _recall(in_chain, (chapter, mention.chain), token - CHAIN_REACH)
@@ -198,6 +208,8 @@ def _alias(document: Document, phrase: Phrase, owner: Character | None) -> str:
     """The mention as one could type it elsewhere: "her room" is "Anne's room", and "The room" is "the room"."""
     text = " ".join(re.sub('["“”‘]', "", document.phrase(*phrase.shown)).split()).replace(" 's", "'s")
     first, _, rest = text.partition(" ")
+    if owner and phrase.owner and phrase.owner[1] <= phrase.shown[0]:
+        return f"{owner.name}'s home"
     if owner and phrase.owner and document.phrase(*phrase.owner).lower() in WORDS["possessives"]:
         return f"{owner.name}'s {rest}"
     is_ordinary = first.lower() == "the" or (phrase.form != "name" and text[1:].islower() and "'" not in first)

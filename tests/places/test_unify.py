@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 from support_places import chapters, mark, places_of
 
 from llmnet.cast.corrections import Corrections, Edits
+from llmnet.cast.model import Cast
+from llmnet.places import build_geography
 from llmnet.places.phrases import parse_phrase
 
 
@@ -69,10 +71,39 @@ def test_a_noun_located_by_a_name_lasts():
     assert places_of(text) == [("the kitchen at Orley Farm", 2)]
 
 
-@pytest.mark.parametrize("pointer", ["there", "Here", "it", "home", "this place", "the world"])
+@pytest.mark.parametrize("pointer", ["there", "Here", "it", "this place", "the world"])
 def test_a_pointer_is_no_place(pointer):
     geography = mark(f"{{Anne}} was [{pointer}].").geography
     assert geography.places == geography.placements == ()
+
+
+def test_home_is_that_of_whoever_goes_or_is_taken_there():
+    text = "{Anne} ran [home]. {Tom} took {her=Anne} [home]. See [{her=Anne} house]. {Tom} stayed at [home]."
+    places = mark(text).geography.places
+    assert [(p.name, p.aliases[0], len(p.mentions)) for p in places] == [
+        ("Anne's home", "Anne's home", 3),
+        ("Tom's home", "Tom's home", 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{Anne} felt quite at [home].",
+        "{Anne} wept. All went [home].",
+        "{Anne} wanted [a home].",
+        "Far from [home] was {Anne}.",
+        "{Anne} knew that nobody was at [home].",
+    ],
+)
+def test_a_home_without_a_clear_owner_is_no_place(text):
+    assert places_of(text) == []
+
+
+def test_a_home_is_not_given_to_a_character_past_someone_else():
+    result = mark("{Anne} saw {the girls} go [home].")
+    anne_alone = Cast(result.cast.characters[:1])
+    assert build_geography(result.document, result.annotations, anne_alone).places == ()
 
 
 def test_a_pointer_resolves_by_its_chain_but_gives_no_alias():
@@ -121,6 +152,13 @@ def test_the_kind_is_decided_over_the_book():
         ("Notting Hill|GPE", "unknown"),
         ("Maple Grove", "unknown"),
         ("Hartfield", "unknown"),
+        ("the shipyard", "outdoor"),
+        ("the boardinghouses", "indoor"),
+        ("the steep bank|LOC", "outdoor"),
+        ("the bank", "unknown"),
+        ("the Danube|LOC", "outdoor"),
+        ("the Far West|LOC", "unknown"),
+        ("Africa|LOC", "unknown"),
     ],
 )
 def test_the_setting_follows_the_head_noun(mention, setting):
