@@ -2,11 +2,13 @@
 
     python benchmarks/speed.py renard-venv
 
-renard_names.py says how to make that environment. Run this on a quiet machine: Renard takes minutes. The comparison
-favours Renard, which is handed its tokens and whose start-up is left out, while llmnet's counts.
+renard_names.py says how to make that environment. Run this on a quiet machine: other work slows Renard's threads
+far more than llmnet's, which would inflate the ratio. Otherwise the comparison favours Renard, which is handed its
+tokens and whose start-up is left out, while llmnet's counts.
 """
 
 import argparse
+import os
 import tempfile
 from itertools import pairwise
 from pathlib import Path
@@ -28,10 +30,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("renard", type=Path, help="a virtual environment that holds Renard")
     parser.add_argument("--book", type=Path, help="a UTF-8 text (default: Emma, from LLMNET_DATA)")
-    parser.add_argument("--words", type=int, default=100_000)
+    parser.add_argument("--words", type=int, default=40_000)
     parser.add_argument("--repeats", type=int, default=3, help="runs of llmnet, of which the median counts")
     parser.add_argument("--out", type=Path, default=RESULTS / "speed.md")
     args = parser.parse_args()
+    for limit in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):  # they would hold back Renard's torch alone
+        os.environ.pop(limit, None)
     text = first_words(args.book.read_text(encoding="utf-8"), args.words) if args.book else novels(args.words)
     words = len(text.split())
 
