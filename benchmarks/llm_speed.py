@@ -12,7 +12,7 @@ from pathlib import Path
 from measuring import LLMNET, RESULTS, machine, measure, novels, publish, table
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from support_llm import Server
+from support_llm import Call, Server
 
 IN_FLIGHT = 16
 WITHOUT_BUNDLED_PASS = """
@@ -20,6 +20,12 @@ from llmnet import annotations, cascade, cli
 cascade.annotate_given = lambda document, mentions, **options: annotations.Annotations(mentions)
 cli.main()
 """
+
+
+def busy(calls: list[Call], until: float) -> float:
+    """The share of the server's slots that were in use from the first request until a given time."""
+    used = sum(min(call.ended, until) - call.started for call in calls)
+    return used / (IN_FLIGHT * (until - min(call.started for call in calls)))
 
 
 def main() -> None:
@@ -37,15 +43,21 @@ def main() -> None:
             command = [*extract, "--prompt", prompt, "--concurrency", IN_FLIGHT]
             measure(sys.executable, "-c", WITHOUT_BUNDLED_PASS, *command)
             calls = list(server.calls)
-            elapsed = max(call.ended for call in calls) - min(call.started for call in calls)
-            busy = sum(call.ended - call.started for call in calls) / (IN_FLIGHT * elapsed)
             alone = measure(sys.executable, "-c", WITHOUT_BUNDLED_PASS, *command)
             whole = measure(*LLMNET, *command)
             assert server.calls == calls
             most = len(calls) / (IN_FLIGHT * math.ceil(len(calls) / IN_FLIGHT))
-            share = f"{busy:.0%} of a possible {most:.0%}"
-            rows.append([f"`{prompt}`", len(calls), share, f"{alone.seconds:.1f}", f"{whole.seconds:.1f}"])
-    columns = ["Prompt", "Requests", "Server busy", "Cached, seconds", "With speakers and places"]
+            overall = f"{busy(calls, max(call.ended for call in calls)):.0%} of a possible {most:.0%}"
+            queued = f"{busy(calls, max(call.started for call in calls)):.0%}"
+            rows.append([f"`{prompt}`", len(calls), overall, queued, f"{alone.seconds:.1f}", f"{whole.seconds:.1f}"])
+    columns = [
+        "Prompt",
+        "Requests",
+        "Server busy",
+        "Until the last request",
+        "Cached, seconds",
+        "With speakers and places",
+    ]
     page = (
         f"Made by `python benchmarks/llm_speed.py` on {machine()}: {arguments.words:,} words, {IN_FLIGHT} requests in "
         f"flight, and a scripted server that takes 1 s a reply. Busy is the share of its {IN_FLIGHT} slots in use from "

@@ -53,6 +53,10 @@ class Http:
     headers: dict = field(default_factory=dict)
 
 
+DROPPED = Http(0, "")
+"""The connection is closed without an answer."""
+
+
 def completion(content, finish="stop", usage=(100, 20), **message):
     content = json.dumps(content, ensure_ascii=False) if isinstance(content, dict) else content
     choice = {"index": 0, "finish_reason": finish, "message": {"role": "assistant", "content": content, **message}}
@@ -81,9 +85,10 @@ def unmarked(passage):
 
 
 def by_titles(call):
-    """A valid answer to any prompt, in which every "Mr. X", "Mrs. X" and "Miss X" is a character."""
+    """A valid answer to any prompt, in which every "Mr. X", "Mrs. X" and "Miss X" is a character, or else "said X"."""
     plain, marks = unmarked(call.passage)
     name = re.compile(r"\b(?:Mr\.|Mrs\.|Miss) [A-Z][a-z]+")
+    name = name if name.search(plain) else re.compile(r"(?<=” said )[A-Z][a-z]+")
     names = list(dict.fromkeys(name.findall(plain)))
     people = [{"names": [n], "gender": "male" if n.startswith("Mr.") else "female"} for n in names]
     numbered = [{"id": number, **person} for number, person in enumerate(people)]
@@ -153,6 +158,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = respond(self.server.answer, call)
         time.sleep(max(0, call.started + self.server.delay - time.time()))
         call.ended = time.time()
+        if reply is DROPPED:
+            return
         page = isinstance(reply.body, str)
         data = (reply.body if page else json.dumps(reply.body)).encode()
         headers = {"Content-Type": "text/html" if page else "application/json", "Content-Length": len(data)}

@@ -73,7 +73,8 @@ def import_(
             tally = import_file(cache, file)
             console.print(printable(f"{file}: imported {_replies(tally.new)}; {tally.known:,} already there."))
             if tally.failed:
-                warn(f"{counted(tally.failed, 'request')} failed, and will be asked again by the next run.")
+                failed = counted(tally.failed, "request")
+                warn(f"{failed} failed, and will be asked again by the next run. The first: {tally.first_failure}.")
             if tally.unreadable:
                 warn(f"Skipped {counted(tally.unreadable, 'unreadable line')}; the first is {tally.first_fault}.")
             if tally.differing:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from llmnet.llm.faults import is_filtered
+from llmnet.llm.faults import explanation, is_filtered
 from llmnet.llm.files import check_replaceable, written_whole
 from llmnet.llm.ledger import Unsent
 from llmnet.llm.request import Reply, is_overflow, read_completion
@@ -24,25 +24,23 @@ def write_requests(path: Path, requests: Iterable[Unsent]) -> None:
     """Write one line for each request."""
     with written_whole(path) as file:
         for request in requests:
-            # OpenAI's reasoning models take the limit under its newer name alone.
-            body = {name.replace("max_", "max_completion_"): value for name, value in (request.body or {}).items()}
-            line = {"custom_id": _PREFIX + request.key, "method": "POST", "url": "/v1/chat/completions", "body": body}
-            file.write(json.dumps(line) + "\n")
+            line = {"custom_id": _PREFIX + request.key, "method": "POST", "url": "/v1/chat/completions"}
+            file.write(json.dumps(line | {"body": request.body}) + "\n")
 
 
-def read_result(line: Mapping[str, Any]) -> tuple[str, Reply | None]:
-    """A result's cache key and its reply, or no reply if the request failed and should be sent again."""
+def read_result(line: Mapping[str, Any]) -> tuple[str, Reply]:
+    """A result's cache key and its reply, whose status is `error` if the request should be sent again."""
     if not (found := _ID.fullmatch(str(line["custom_id"]))):
         raise ValueError("its custom_id is not one of llmnet's")
-    if "method" in line and "response" not in line:
-        raise ValueError("it is a request, not a result")
+    if "response" not in line and "error" not in line:
+        raise ValueError("it is a request, not a result" if "method" in line else "it is not in OpenAI's batch format")
     response = line.get("response") or {}
     body, status = response.get("body") or {}, response.get("status_code")
-    if not line.get("error") and status in (200, None) and isinstance(body, dict) and body.get("choices"):
-        return found[1], read_completion(str(body.get("model") or "unknown"), body, None)
+    if not line.get("error") and isinstance(body, dict) and body.get("choices"):
+        return found[1], read_completion(str(body.get("model") or "unknown"), body)
     said = json.dumps([line.get("error"), body])
     if is_overflow(status, said):
         return found[1], Reply(model="unknown", status="overflow", content="said the batch results")
     if is_filtered(said):
         return found[1], Reply(model="unknown", status="refused", content="content filter")
-    return found[1], None
+    return found[1], Reply(model="unknown", status="error", content=explanation(said))

@@ -6,10 +6,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from llmnet.annotations import Gender, Mention, MentionKind, Span
-from llmnet.llm.names import NameFinder
+from llmnet.llm.names import NameFinder, check_unpeopled
 from llmnet.llm.passages import Passage
 from llmnet.llm.usage import Usage
 from llmnet.names.pronouns import person_of
+
+_MANY_MARKS = 10
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def read_chains(
                 bearers[span].add(chain)
 
     names, replaced = _names(finder, bearers, owners, offered)
+    if not names or (not owners and (offered is None or len(offered) >= _MANY_MARKS)):
+        check_unpeopled(passage.text[passage.body :])
     kinds: dict[Span, tuple[MentionKind, int | None]] = {}
     for span, chain in owners.items():
         phrase = passage.text[slice(*span)].casefold()

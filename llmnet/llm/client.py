@@ -137,11 +137,13 @@ class Client:
             return values[-1]
         if isinstance(cause, ValidationError):
             fault = cause.errors()[0]
+            if fault["type"] == "json_invalid":
+                raise Unanswered("the reply stayed invalid (it holds no whole JSON object)")
             where = ".".join(map(str, fault["loc"]))
             message = brief(f"{where} {fault['msg'].removeprefix('Value error, ')}")
             raise Unanswered(f"the reply stayed invalid ({message})")
         if isinstance(cause, JSONDecodeError | ResponseParsingError):
-            raise Unanswered("the reply stayed invalid (it holds no JSON)")
+            raise Unanswered("the reply stayed invalid (it holds no whole JSON object)")
         raise cause
 
     def _reply(self, request: Request, messages: Messages, attempt: _Round) -> Reply:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from llmnet.annotations import Gender, GraphCharacter, PassageGraph, Span
-from llmnet.llm.names import NameFinder
+from llmnet.llm.names import NameFinder, check_unpeopled
 from llmnet.llm.passages import Passage
 from llmnet.llm.prompts import Template
 from llmnet.llm.request import Request
 from llmnet.llm.usage import Usage
+
+_MANY_EDGES = 5
 
 
 class Vertex(BaseModel):
@@ -67,11 +69,15 @@ class GraphTask:
             elif aliases or (vertex.narrator and all(other.aliases for other in characters)):
                 index[vertex.id] = len(characters)
                 characters.append(GraphCharacter(tuple(aliases), vertex.gender))
+        if not any(character.aliases for character in characters):
+            check_unpeopled(passage.text[passage.body :])
         most = ((passage.last - passage.first) // 2) ** 2
         weights: dict[tuple[int, ...], int] = {}
         for edge in reply.edges:
             if edge.source != edge.target and edge.source in index and edge.target in index and 0 < edge.weight <= most:
                 weights.setdefault(tuple(sorted((index[edge.source], index[edge.target]))), edge.weight)
+        if not weights and len(characters) > 1 and len(reply.edges) >= _MANY_EDGES:
+            raise ValueError("each edge must join the ids of two listed characters, with a weight above 0")
         edges = tuple((first, second, weight) for (first, second), weight in sorted(weights.items()))
         dropped = Usage(dropped_names=absent, dropped_numbers=repeated, dropped_edges=len(reply.edges) - len(edges))
         return PassageGraph(*passage.span, tuple(characters), edges), dropped

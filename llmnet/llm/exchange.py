@@ -1,6 +1,7 @@
 """Moving replies between caches: exports out, and exports or batch results in."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,6 @@ from llmnet.llm.batch import read_result
 from llmnet.llm.cache import FORMAT, Marks, ReplyCache
 from llmnet.llm.files import check_replaceable, written_whole
 from llmnet.llm.request import Reply
-from llmnet.text.decoding import decode
 
 _KIND = "llmnet cache"
 
@@ -34,6 +34,7 @@ class Imported:
     failed: int = 0
     unreadable: int = 0
     first_fault: str = ""
+    first_failure: str = ""
 
 
 def export_cache(cache: ReplyCache, path: Path, keys: Iterable[str] | None = None) -> int:
@@ -72,8 +73,8 @@ def import_file(cache: ReplyCache, path: Path) -> Imported:
         try:
             _import_line(cache, json.loads(line), tally, path)
             understood = True
-        except (ValueError, OverflowError, LookupError, TypeError, AttributeError) as error:
-            cause = error if type(error) is ValueError else "it is neither a cache entry nor a batch result"
+        except (ValueError, OverflowError, RecursionError, LookupError, TypeError, AttributeError) as error:
+            cause = error if type(error) is ValueError else "it is no whole cache entry or batch result in UTF-8"
             tally.unreadable += 1
             tally.first_fault = tally.first_fault or f"line {number}: {cause}"
     if not understood:
@@ -83,11 +84,12 @@ def import_file(cache: ReplyCache, path: Path) -> Imported:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    try:
-        text = decode(path.read_bytes(), path)
-    except LlmnetError:
-        raise LlmnetError(f"{path} is not a text file. If it is compressed, unpack it first.") from None
-    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+    """The encoding is JSON's own and never a guess, since a reply that is stored garbled stays so."""
+    data = path.read_bytes()
+    text = data.decode(json.detect_encoding(data), errors="backslashreplace")  # JSON allows no such escape
+    if "\0" in text:
+        raise LlmnetError(f"{path} is not a text file. If it is compressed, unpack it first.")
+    return ((number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip())
 
 
 def _import_line(cache: ReplyCache, line: Any, tally: Imported, path: Path) -> None:
@@ -97,14 +99,17 @@ def _import_line(cache: ReplyCache, line: Any, tally: Imported, path: Path) -> N
         return
     if "custom_id" in line:
         key, reply = read_result(line)
-        tally.failed += reply is None
+        if reply.status == "error":
+            tally.failed += 1
+            tally.first_failure = tally.first_failure or reply.content
+            return
     else:
         entry = _Entry.model_validate(line)
-        key, reply = entry.key, entry.reply
         if entry.marks is not None:
-            cache.put_marks(key, entry.marks)
-    if reply is None:
-        return
+            cache.put_marks(entry.key, entry.marks)
+        if entry.reply is None:
+            return
+        key, reply = entry.key, entry.reply
     before = cache.get(key)
     if before and (before.status, before.content) == (reply.status, reply.content):
         tally.known += 1

@@ -12,7 +12,8 @@ from typing import Literal
 from llmnet.llm.request import is_overflow
 from llmnet.llm.settings import LLMSettings
 
-Kind = Literal["busy", "failed", "timed out", "unreachable", "overflow", "refused", "rejected", "fatal"]
+Kind = Literal["busy", "failed", "lost", "unreachable", "overflow", "refused", "rejected", "fatal"]
+"""A `lost` request may have been answered, and so billed, although no reply could be read."""
 
 _LONGEST_WAIT = 600
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
@@ -22,6 +23,7 @@ _EMPTY_ACCOUNT = re.compile(r"insufficient[_ ](quota|balance|credit|funds)|credi
 _BAD_KEY = re.compile(r"missing credentials|missing \w+ api key|api key (not valid|expired)|api_key_invalid", re.I)
 _NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model \S+ (does not exist|not found)|pinned to", re.I)
 _FILTERED = re.compile(r"content[ _](filter|policy|management)|invalid_prompt|usage polic", re.I)
+_NO_COMPLETION = re.compile(r"invalid response (object|from LLM)|in response object", re.I)
 _SCHEMA = re.compile(r"response_format|json_schema|structured output|tool_choice", re.I)
 _OPTION = re.compile(r"temperature|reasoning[_. ]effort|max_(completion_|output_)?tokens", re.I)
 
@@ -40,7 +42,7 @@ def classify(error: Exception, llm: LLMSettings, provider: str) -> Fault:
     status = getattr(error, "status_code", None)
     causes = {type(cause).__name__ for cause in _chain(error)}
     whole = " ".join(f"{cause} {getattr(cause, 'body', None) or ''}" for cause in _chain(error))
-    said = _explanation(error, llm)
+    said = explanation(str(error), llm.api_key_env)
     server = llm.api_base or provider.removesuffix("_chat")
 
     def fatal(cause: str, remedy: str) -> Fault:
@@ -66,14 +68,20 @@ def classify(error: Exception, llm: LLMSettings, provider: str) -> Fault:
     if status == 403:
         return fatal(f"{server} denies access to {llm.model}", f"Check your rights. {_key_remedy(llm, provider)}")
     if status == 408:
-        return Fault("timed out", f"timed out after {llm.timeout:g} s; --timeout allows longer")
+        return Fault("lost", f"timed out after {llm.timeout:g} s; --timeout allows longer")
+    if causes & {"RemoteProtocolError", "ReadError"}:
+        return Fault("lost", "the connection was dropped")
+    if status == 405 or any(getattr(cause, "status_code", None) in range(300, 400) for cause in _chain(error)):
+        return Fault("fatal", f"{server} redirects or refuses chat requests. Give its API's address with --api-base.")
+    if _NO_COMPLETION.search(said):
+        return Fault("lost", "the server's answer is no chat completion; check its address")
     if status in (400, 422, 501) and llm.structured and _SCHEMA.search(whole):
         return fatal(f"{server} rejects the reply's schema", "Run again with --no-structured.")
     if "UnsupportedParamsError" in causes or (status in (400, 422) and _OPTION.search(whole)):
         return fatal(f"{llm.model} rejects an option", "Change --temperature, --reasoning-effort or --max-tokens.")
     if status in range(400, 500) and status != 409:
         return Fault("rejected", f"status {status}: {said}")
-    return _transient("failed", error, f"server error{f' {status}' if status else ''}: {said}")
+    return _transient("lost" if status in (504, 524) else "failed", error, f"server error {status or 500}: {said}")
 
 
 def is_filtered(message: str) -> bool:
@@ -99,9 +107,9 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def _key_remedy(llm: LLMSettings, provider: str) -> str:
-    if llm.api_base and not llm.api_key_env:
-        return "Put this server's key in an environment variable, and name that with --api-key-env."
-    return f"Set {llm.api_key_env or provider.upper() + '_API_KEY'} to a valid key."
+    if variable := llm.key_variable(provider):
+        return f"Set {variable} to a valid key."
+    return "Put this server's key in an environment variable, and name that with --api-key-env."
 
 
 def _chain(error: BaseException | None) -> Iterator[BaseException]:
@@ -112,11 +120,11 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
-def _explanation(error: Exception, llm: LLMSettings) -> str:
+def explanation(error: str, key_variable: str | None = None) -> str:
     """The server's own words, cut short. Servers and libraries quote keys, so anything like one is taken out."""
-    text = str(error).partition("Traceback (most")[0]
+    text = error.partition("Traceback (most")[0]
     secrets = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 8)
-    given = os.environ.get(llm.api_key_env or "", "").strip()
+    given = os.environ.get(key_variable or "", "").strip()
     for secret in sorted(filter(None, (*secrets, given)), key=len, reverse=True):
         text = text.replace(secret, "[key]")
     quoted = re.search(r'"message":\s*"((?:[^"\\]|\\.)+)"', text)

@@ -17,8 +17,10 @@ from llmnet.llm.settings import LLMSettings
 _QUIET = {"LITELLM_OFFLINE_MODE": "true", "LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}
 _ALIASES = {"ollama": "ollama_chat", "vllm": "hosted_vllm"}
 # These send a custom endpoint the key that they are handed and no other. Some routes sign with cloud credentials.
-_CUSTOM_ROUTES = ("openai", "hosted_vllm", "ollama_chat", "anthropic", "gemini", "azure")
+_CUSTOM_ROUTES = ("openai", "ollama_chat", "anthropic", "gemini", "azure")
 _SELF_HOSTED = ("local", "ollama_chat", "hosted_vllm")
+NEED_ADDRESS = ("hosted_vllm", "lm_studio", "litellm_proxy", "openai_like", "custom_openai")
+"""Routes without a server of their own. Given no address, litellm would send their requests to OpenAI."""
 _REASONING_TOKENS = 20_000
 _loading = threading.Lock()
 
@@ -74,12 +76,13 @@ def look_up(llm: LLMSettings) -> Model:
     litellm = load_litellm()
     provider, name = _route(llm, litellm)
     own = provider in _SELF_HOSTED
-    if provider == "ollama_chat":  # litellm would ask the server about an unlisted model around every request
-        litellm.model_cost.setdefault(f"{provider}/{name}", {"litellm_provider": provider, "mode": "chat"})
     entries = (litellm.model_cost.get(key, {}) for key in (f"{provider}/{name}", name))
-    listed: dict[str, Any] = next(
-        (entry for entry in entries if not own and entry.get("litellm_provider", "").startswith(provider)), {}
-    )
+    known = (entry for entry in entries if not own and "unlisted" not in entry)
+    listed: dict[str, Any] = next((e for e in known if e.get("litellm_provider", "").startswith(provider)), {})
+    if not listed and (own or (provider == "openai" and llm.endpoint)):
+        # Around every request, litellm would search its whole list for the model, or ask Ollama about it.
+        entry = {"litellm_provider": provider, "mode": "chat", "unlisted": True}
+        litellm.model_cost.setdefault(f"{provider}/{name}", entry)
     price: tuple[float, float] | None = None
     if llm.price:
         price = llm.price[0] / 1e6, llm.price[1] / 1e6
@@ -96,9 +99,11 @@ def look_up(llm: LLMSettings) -> Model:
 def _route(llm: LLMSettings, litellm: Any) -> tuple[str, str]:
     prefix, _, name = llm.model.partition("/")
     provider = _ALIASES.get(prefix, prefix)
+    if llm.api_base and name and provider in NEED_ADDRESS:
+        return "hosted_vllm", name
     if llm.api_base and not (name and provider in _CUSTOM_ROUTES):
         return "openai", llm.model
-    if provider == "hosted_vllm" and not llm.endpoint:
+    if provider in NEED_ADDRESS and not llm.endpoint:
         raise UsageError(f"{llm.model} needs its server's address, such as --api-base http://localhost:8000/v1.")
     if name and (provider == "local" or provider in litellm.provider_list):
         return provider, name

@@ -56,13 +56,17 @@ class Passage:
 
     @cached_property
     def _shown(self) -> tuple[str, Indices]:
-        document, pieces, positions, length = self.document, [], [], 0
+        document, positions, length = self.document, [], 0
+        pieces: list[str] = []
         breaks = set(_between(document.paragraphs, self.context, self.last).tolist())
-        for index in range(self.context, self.last):
-            gap = "" if index == self.context else "\n\n" if index in breaks else " " * _spaced(document, index)
+        own = slice(self.context, self.last)
+        tokens = zip(document.words[own], document.starts[own].tolist(), document.ends[own].tolist(), strict=True)
+        before, done = "", 0
+        for index, (word, start, end) in enumerate(tokens, self.context):
+            gap = "" if not pieces else "\n\n" if index in breaks else _gap(before, document.text[done:start], word)
             positions.append(length + len(gap))
-            pieces.append(gap + document.words[index])
-            length += len(pieces[-1])
+            pieces.append(gap + word)
+            before, done, length = word, end, length + len(gap) + len(word)
         return inert("".join(pieces)), np.array(positions, dtype=np.int64)
 
     def in_book(self, span: Span) -> Span:
@@ -96,12 +100,10 @@ class Passage:
         return [_with_context(self.document, self.context, first, last) for first, last in bounds]
 
 
-def _spaced(document: Document, index: int) -> bool:
-    before, word = document.words[index - 1], document.words[index]
+def _gap(before: str, between: str, word: str) -> str:
     if word.lower() in _CLOSING or before in _OPENING:
-        return False
-    gap = document.text[document.ends[index - 1] : document.starts[index]]
-    return word == "“" or before == "”" or any(character.isspace() for character in gap)
+        return ""
+    return " " if between == " " or word == "“" or before == "”" or any(map(str.isspace, between)) else ""
 
 
 def cut(document: Document, words: int | None = None) -> list[Passage]:

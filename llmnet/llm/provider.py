@@ -2,6 +2,8 @@
 
 import os
 import random
+import re
+from functools import cache
 from typing import Any
 
 from tenacity import RetryCallState, Retrying, retry_if_result
@@ -10,11 +12,11 @@ from llmnet.errors import UsageError
 from llmnet.llm.errors import ModelError
 from llmnet.llm.faults import Fault, classify
 from llmnet.llm.ledger import Ledger
-from llmnet.llm.models import Model, count_tokens, load_litellm, look_up
+from llmnet.llm.models import NEED_ADDRESS, Model, count_tokens, load_litellm, look_up
 from llmnet.llm.request import Messages, Reply, Request, Status, read_completion, response_format
 from llmnet.llm.settings import LLMSettings
 
-FIRST_WAIT = {"busy": 2.0, "failed": 0.5, "timed out": 0.5, "unreachable": 0.5}
+FIRST_WAIT = {"busy": 2.0, "failed": 0.5, "lost": 0.5, "unreachable": 0.5}
 """Seconds before the first retry of each kind of fault that may pass. Each later wait is twice as long."""
 
 _UNREACHABLE_RETRIES = 2
@@ -36,11 +38,13 @@ class Provider:
 
     def body(self, request: Request, messages: Messages) -> dict[str, Any]:
         """The request in OpenAI's form."""
+        # OpenAI's reasoning models take the limit under its newer name alone, which older servers do not know.
+        newer = self._llm.batch or (self.model.provider == "openai" and not self._llm.endpoint)
         options = {
             "model": self.model.name,
             "messages": messages,
             "response_format": response_format(request.schema) if self._llm.structured else None,
-            "max_tokens": self.model.max_tokens(request, self._llm),
+            "max_completion_tokens" if newer else "max_tokens": self.model.max_tokens(request, self._llm),
             "temperature": self._llm.temperature,
             "reasoning_effort": self._llm.reasoning_effort,
         }
@@ -61,7 +65,11 @@ class Provider:
             retry_error_callback=_result,
         )(self._attempt, request, messages)
         if isinstance(outcome, Reply):
-            self._ledger.keeps_failing(False)
+            if self._ledger.keeps_failing(outcome.status == "cut off" and not outcome.json_text):
+                self._ledger.stop(
+                    f"{llm.model} keeps reaching its length limit before it starts to answer. Give it room to reason "
+                    "with a higher --max-tokens, or lower its --reasoning-effort."
+                )
             return outcome
         statuses: dict[str, Status] = {"overflow": "overflow", "refused": "refused"}
         status = statuses.get(outcome.kind, "error")
@@ -88,7 +96,7 @@ class Provider:
             outcome = self._call(request, messages, tokens)
             if isinstance(outcome, Reply):
                 ticket.cost = outcome.cost
-            elif outcome.kind == "timed out":
+            elif outcome.kind == "lost":
                 ticket.cost = None
             elif outcome.kind == "fatal":
                 self._ledger.stop(outcome.message)
@@ -102,11 +110,13 @@ class Provider:
 
         llm, model = self._llm, self.model
         body = self.body(request, messages)
-        options = body | self._route_options(request, tokens + body["max_tokens"]) | self._key()
+        options = body | self._route_options(request, tokens) | self._key()
         timeout = httpx.Timeout(llm.timeout, connect=min(llm.timeout, 5))
         try:
+            if "api_key" not in options and _would_borrow_key(model.provider):
+                options["api_key"] = load_litellm().get_llm_provider(options["model"])[2] or _NO_KEY
             response = load_litellm().completion(**options, num_retries=0, timeout=timeout)
-            reply = read_completion(llm.model, response.model_dump(warnings=False), None)
+            reply = read_completion(llm.model, response.model_dump(warnings=False))
         except Exception as error:
             fault = classify(error, llm, model.provider)
             if llm.is_local and fault.kind != "overflow":
@@ -120,10 +130,15 @@ class Provider:
     def _route_options(self, request: Request, tokens: int) -> dict[str, Any]:
         provider, address = self.model.provider, self._llm.api_base
         options: dict[str, Any] = {"model": f"{provider}/{self.model.name}"}
+        if provider in NEED_ADDRESS:
+            address = self._llm.endpoint
+        if provider in ("anthropic", "gemini"):
+            options["client"] = _without_redirects()
         if address:
             options["api_base"] = address.removesuffix("/v1") if provider in ("ollama_chat", "anthropic") else address
         if provider == "ollama_chat":
             # Ollama would cut a long prompt silently. It reloads the model for each new size, so sizes are few.
+            tokens += self.model.max_tokens(request, self._llm)
             options["num_ctx"] = max(_SMALLEST_OLLAMA_CONTEXT, 1 << int(tokens * 1.2).bit_length())
             options["extra_body"] = {"truncate": False, "shift": False}
         if provider == "local":
@@ -134,12 +149,29 @@ class Provider:
 
     def _key(self) -> dict[str, str]:
         """Without a key of its own, litellm would hand a custom endpoint the provider's key from the environment."""
-        if name := self._llm.api_key_env:
-            key = os.environ.get(name, "").strip()
-            if not (key and key.isascii() and key.isprintable()):
-                raise ModelError("The variable named by --api-key-env holds no key. Give its name, not the key itself.")
+        name = self._llm.key_variable(self.model.provider)
+        if name is None:
+            return {"api_key": _NO_KEY}
+        if not re.fullmatch(r"\s*[ -~]*\s*", os.environ.get(name, "")):
+            raise ModelError(f"{name} holds signs that no key has, such as curly quotation marks. Set it again.")
+        if key := os.environ.get(name, "").strip():
             return {"api_key": key}
-        return {"api_key": _NO_KEY} if self._llm.api_base else {}
+        if self._llm.api_key_env:
+            raise ModelError("The variable named by --api-key-env holds no key. Give its name, not the key itself.")
+        return {}
+
+
+def _would_borrow_key(provider: str) -> bool:
+    """litellm sends OpenAI's key to any provider that speaks OpenAI's protocol and has no key of its own."""
+    return "OPENAI_API_KEY" in os.environ and provider in (*load_litellm().openai_compatible_providers, *NEED_ADDRESS)
+
+
+@cache
+def _without_redirects() -> Any:
+    """An HTTP client for routes that put the key in a header of their own, which a redirect would pass on."""
+    from litellm.llms.custom_httpx.http_handler import HTTPHandler
+
+    return HTTPHandler(follow_redirects=False)
 
 
 def _result(state: RetryCallState) -> Fault:
@@ -149,6 +181,5 @@ def _result(state: RetryCallState) -> Fault:
 
 def _back_off(state: RetryCallState) -> float:
     fault = _result(state)
-    if fault.wait is not None:
-        return fault.wait
-    return min(60.0, FIRST_WAIT[fault.kind] * 2 ** min(state.attempt_number - 1, 16)) * random.uniform(1, 1.25)
+    doubled = min(60.0, FIRST_WAIT[fault.kind] * 2 ** min(state.attempt_number - 1, 16))
+    return max(fault.wait or 0, doubled * random.uniform(1, 1.25))

@@ -16,7 +16,7 @@ from llmnet.llm.settings import LLMSettings
 Messages = list[dict[str, str]]
 Status = Literal["answered", "refused", "cut off", "overflow", "error"]
 
-_WRAPPED_JSON = re.compile(r"\A(?:.*?</think>)?[^{]*+(\{.*\})", re.DOTALL)
+_OBJECT = re.compile(r'\{\s*"')
 _OVERFLOW = re.compile(
     r"context[ _-]?(length|window|size|limit)|(prompt|input|request) (is )?too (long|large)|max_model_len"
     r"|maximum (model length|number of tokens)|reduce the length",
@@ -57,24 +57,34 @@ class Reply(BaseModel):
 
     @property
     def json_text(self) -> str:
-        """The content without the reasoning or the code fence that some models put around their JSON."""
-        found = _WRAPPED_JSON.match(self.content)
-        return found[1] if found else self.content
+        """The content's longest JSON object, without the reasoning, remarks or code fence that may surround it."""
+        text = self.content.rpartition("</think>")[2].partition("<think>")[0]
+        objects, end = [], 0
+        while opening := _OBJECT.search(text, end):
+            try:
+                value, end = json.JSONDecoder(strict=False).raw_decode(text, opening.start())
+                objects.append(json.dumps(value, ensure_ascii=False).encode(errors="replace").decode())
+            except (ValueError, RecursionError):
+                objects.append(text[opening.start() :])
+                break
+        return max(objects, key=len, default=text.strip())
 
 
-def read_completion(model: str, completion: Mapping[str, Any], cost: float | None) -> Reply:
-    """The reply in a chat completion of OpenAI's shape, as litellm and batch APIs return it."""
+def read_completion(model: str, completion: Mapping[str, Any]) -> Reply:
+    """The reply in a chat completion of OpenAI's shape, as litellm and batch APIs return it. It has no cost yet."""
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     message, finish = choice["message"], choice.get("finish_reason")
     refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
     refused = bool(refusal) or finish in ("content_filter", "refusal")
+    read = usage.get("prompt_tokens") or 0
     return Reply(
         model=model,
         status="refused" if refused else "cut off" if finish == "length" else "answered",
         content=(refusal or "content filter") if refused else message.get("content") or "",
-        input_tokens=usage.get("prompt_tokens") or 0,
-        output_tokens=usage.get("completion_tokens") or 0,
-        cost=cost if usage.get("prompt_tokens") else None,
+        input_tokens=read,
+        # Some servers bill reasoning that only the total shows.
+        output_tokens=max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - read),
+        cost=None,
     )
 
 

@@ -84,6 +84,10 @@ class LLMSettings(BaseModel):
         shaping = {"max_tokens", "temperature", "reasoning_effort", "structured"}
         return self.model_dump(include=shaping, exclude_defaults=True)
 
+    def key_variable(self, provider: str) -> str | None:
+        """The environment variable whose key this server may get."""
+        return self.api_key_env or (None if self.api_base else f"{provider.upper()}_API_KEY")
+
     @property
     def endpoint(self) -> str | None:
         """The server that answers, where it is not the provider's own. litellm also takes it from the environment."""
