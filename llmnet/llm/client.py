@@ -25,6 +25,9 @@ T = TypeVar("T")
 # instructor logs each exception that passes through it. They are all reported in other ways.
 logging.getLogger("instructor").addHandler(logging.NullHandler())
 
+_reading = threading.Lock()
+"""Replies that arrive together are read in turn, which leaves the interpreter to threads with requests to send."""
+
 
 @dataclass
 class _Round:
@@ -106,7 +109,8 @@ class Client:
         """instructor takes a second to import, and has work only once a reply has proved invalid."""
         first = self._reply(request, _opening(request), attempt)
         try:
-            return read(request.schema.model_validate_json(first.json_text))
+            with _reading:
+                return read(request.schema.model_validate_json(first.json_text))
         except ValueError:
             pass
         import instructor
