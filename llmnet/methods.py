@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, get_args
 
 from llmnet import cascade
 from llmnet.annotations import Annotations, Mention
+from llmnet.checking import checked
 from llmnet.errors import UsageError
 from llmnet.llm.errors import Outstanding
 from llmnet.llm.settings import LLMSettings
@@ -95,7 +96,8 @@ def annotate(
     belong to a `Session` raise `Outstanding` for both, and leave the total to the session.
     """
     if callable(method):
-        return Extraction(method(document), Usage(), Provenance(getattr(method, "__name__", type(method).__name__)))
+        name = getattr(method, "__name__", type(method).__name__)
+        return Extraction(checked(method(document), document), Usage(), Provenance(name))
     method = choose_method(method, llm, coref=coref, places=places)
     job = _Job(document, method, coref, places, options, threads, progress)
     if llm is None:

@@ -10,7 +10,7 @@ PACKAGE = Path(__file__).parent.parent / "llmnet"
 LAYERS = [
     {"errors", "progress", "cores", "annotations", "prompts"},
     {"text", "options"},
-    {"names", "pairs"},
+    {"names", "pairs", "checking"},
     {"cascade", "datasets"},
     {"llm"},
     {"cast"},

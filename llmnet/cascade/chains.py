@@ -11,12 +11,14 @@ from math import exp, log
 from llmnet.annotations import Gender, Span
 from llmnet.cascade.inputs import ANTECEDENTS, FAC, FEMALE, MALE, NAME, PLURAL
 from llmnet.cascade.reading import Found, Guesses
-from llmnet.names.parsing import Name, compatible, parse_name
+from llmnet.names.parsing import Name, compatible, parse_name, rivals
 from llmnet.names.pronouns import PRONOUN_GENDER, Person, person_of
 
 SURE = 0.4
 """The belief from which a pronoun joins a chain. A nominal needs `SURE_NOMINAL`."""
 SURE_NOMINAL = 0.55
+UNLIKE = 0.3
+"""How much a link between names with no part in common is discounted."""
 NARRATOR = -1
 _CERTAIN = 6.0
 _ODDS = {"female": _CERTAIN, "male": -_CERTAIN, "unknown": 0.0}
@@ -81,9 +83,15 @@ def references(words: list[str], mentions: list[Found]) -> list[Reference]:
 
 def _agreement(reference: Reference, entity: _Entity) -> float:
     if reference.name and not all(compatible(reference.name, name) for name in entity.names):
-        return 0.0
+        if any(rivals(reference.name, name) for name in entity.names):
+            return 0.0
+        return UNLIKE * _gender_agreement(reference, entity)
     if reference.plural != entity.plural and reference.name not in entity.names:
         return 0.05
+    return _gender_agreement(reference, entity)
+
+
+def _gender_agreement(reference: Reference, entity: _Entity) -> float:
     own, other = (1 / (1 + exp(-odds)) for odds in (reference.odds, entity.odds))
     return min(1.0, 2 * (own * other + (1 - own) * (1 - other)))
 

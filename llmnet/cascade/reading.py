@@ -78,7 +78,7 @@ def over_stretches(
     length, quotes, model = len(document.words), inputs.quote_spans(document), load_model()
 
     def snap(token: int) -> int:
-        first = int(document.sentences[max(np.searchsorted(document.sentences, token, side="right") - 1, 0)])
+        first = int(document.sentences[max(int(np.searchsorted(document.sentences, token, side="right")) - 1, 0)])
         return first if token - first < 100 else token
 
     def run(start: int, end: int) -> T:

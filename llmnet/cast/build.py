@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast import default_rules, paper_rules, references
-from llmnet.cast.characters import NOBODY, Roles, describe, doubts_of
+from llmnet.cast.characters import Roles, describe, doubts_of
 from llmnet.cast.corrections import Corrections
 from llmnet.cast.edits import Bearers, from_decisions, overruled
 from llmnet.cast.evidence import Usage
@@ -17,7 +17,7 @@ from llmnet.cast.narrator import UNNAMED, find_narrators
 from llmnet.cast.other_names import join_other_names
 from llmnet.cast.sorts import sorts_of
 from llmnet.cast.speakers import Turn, tagged_voices, take_turns
-from llmnet.cast.uses import Sites, Use, locate, uses_of, uses_of_graphs
+from llmnet.cast.uses import Use, locate, uses_of, uses_of_graphs
 from llmnet.names.parsing import alias_key
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document
@@ -48,11 +48,10 @@ def _unify(
     return bearers, questions, overruled(proposed, corrections, bearers)
 
 
-def _narrators(
-    document: Document, sites: Sites, owners: references.Owners, tags: list[int | None], roles: Roles
+def _corrected_narrators(
+    document: Document, narrators: dict[int, int], roles: Roles
 ) -> tuple[dict[int, int], set[int]]:
-    """The narrator of each chapter, and the chapters for which a correction names them."""
-    narrators = find_narrators(document, sites, owners, tags)
+    """The narrator of each chapter after the corrections, and the chapters for which these name one."""
     named: dict[int, int] = {}
     for group in roles.corrections.people.merge:
         if "narrator" in map(alias_key, group):
@@ -107,7 +106,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
 
     owners = corrected(by_mention(bearers.owners))
     owners = references.through_chains(sites, owners, by_majority=rules == "paper")
-    narrators, overrule = _narrators(document, sites, owners, tags, roles)
+    narrators, overrule = _corrected_narrators(document, find_narrators(document, sites, owners, tags), roles)
     owners = corrected(references.through_narrators(sites, owners, narrators, overrule=overrule))
     turns = take_turns(document, quotes, references.speaker_guesses(sites, owners, quotations, tags), sites, owners)
     owners = corrected(references.through_turns(sites, owners, turns))
@@ -116,7 +115,6 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     for mention, owner in zip(mentions, owners, strict=True):
         if owner is not None and owner >= UNNAMED:
             own[owner].append(mention)
-    bearers.owners = [NOBODY if (owner := owners[index]) is None else owner for index in names]
     characters = describe(roles, own, set(narrators.values()))
     ids: dict[int | None, str] = {person: character.id for person, character in characters.items()}
     doubts = doubts_of(document, questions, roles, characters)
@@ -130,8 +128,13 @@ def _from_graphs(document: Document, annotations: Annotations, rules: Rules, cor
     votes: dict[int, Counter[int]] = defaultdict(Counter)
     for use, owner in zip(uses, bearers.owners, strict=True):
         votes[use.clause][owner] += len(use.name.words) + len(use.name.titles)
-    characters = describe(roles, {}, set())
     chosen = {vertices[vertex]: counts.most_common(1)[0][0] for vertex, counts in votes.items()}
+    # A vertex without a name is the narrator.
+    graphs = annotations.graphs or ()
+    unnamed = {vertex: int(document.chapter_at(graphs[vertex[0]].start)) for vertex in vertices if vertex not in chosen}
+    narrators, _ = _corrected_narrators(document, dict.fromkeys(unnamed.values(), UNNAMED), roles)
+    chosen |= {vertex: narrators[chapter] for vertex, chapter in unnamed.items()}
+    characters = describe(roles, dict.fromkeys([*bearers.owners, *chosen.values()], ()), set(narrators.values()))
     kept = {vertex: characters[person].id for vertex, person in chosen.items() if person in characters}
     doubts = tuple(replace(doubt, evidence=()) for doubt in doubts_of(document, questions, roles, characters))
     return Cast(tuple(characters.values()), doubts=doubts, vertices=kept)

@@ -17,9 +17,8 @@ from llmnet.cast.cast_file import CastFile, Subject
 from llmnet.cast.corrections import Corrections, Edits
 from llmnet.errors import LlmnetError
 from llmnet.names import alias_key
+from llmnet.names.pronouns import NARRATOR
 from llmnet.text.document import Document
-
-NARRATOR = "Narrator"
 
 Names = Mapping[Subject, Sequence[str]]
 """The names of the characters and those of the places, the most mentioned first."""

@@ -13,10 +13,8 @@ from llmnet.cast.model import Character, Doubt
 from llmnet.cast.narrator import UNNAMED
 from llmnet.cast.uses import Use, majority
 from llmnet.names.parsing import Name, alias_key, parse_name, unique_ids
+from llmnet.names.pronouns import NARRATOR
 from llmnet.text.document import Document
-
-NARRATOR = "Narrator"
-NOBODY = UNNAMED - 1
 
 
 class Roles:
@@ -40,17 +38,19 @@ class Roles:
         return person
 
 
-def _name(aliases: Sequence[str], attested: Counter[str]) -> str:
+def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
     """The most used alias or, if that is one word, the most used fuller form of it."""
-    cased = [alias for alias in aliases if not alias.isupper()] or [alias.title() for alias in aliases]
-    names = {alias: parse_name(alias) for alias in cased}
-    main = next((alias for alias, name in names.items() if name.words), cased[0])
-    if " " in main:
-        return main
-    fuller = (a for a, name in names.items() if not name.titles and len(name.words) > 1 and main in a.split())
-    # In a long book, a word that is never seen again is more likely a slip than the rest of someone's name.
-    needed = 1 + (attested[alias_key(main)] > 30)
-    return next((alias for alias in fuller if min(attested[w] for w in names[alias].words) >= needed), main)
+    counts = Counter(use.alias.title() if use.alias.isupper() else use.alias for use in uses)
+    names = {alias: parse_name(alias) for alias, _ in counts.most_common()}
+    main = next((alias for alias, name in names.items() if name.words), next(iter(names)))
+    for alias, name in names.items():
+        if " " not in main and main in alias.split()[:-1] and not name.titles and len(name.words) > 1:
+            # In a long book, a word that is never seen again is more likely a slip than someone's surname.
+            if counts[main] < 30 or attested[name.words[-1]] > 1:
+                return alias
+        elif alias.endswith(f" {main}") and not name.titles and counts[alias] > 0.02 * counts[main]:
+            return alias
+    return main
 
 
 def _gender(uses: Sequence[Use], mentions: Sequence[Mention]) -> Gender:
@@ -72,15 +72,15 @@ def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators:
     corrections = roles.corrections
     renamed = {roles.find(old): new for old, new in corrections.people.rename.items()}
     genders = {roles.find(name): gender for name, gender in corrections.gender.items()}
-    dropped = {NOBODY, *map(roles.find, corrections.people.drop)}
-    people = [person for person in dict.fromkeys([*uses, *mentions]) if person not in dropped]
+    dropped = set(map(roles.find, corrections.people.drop))
+    people = [person for person in mentions if person not in dropped]
     people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
     attested = Counter(word for use in roles.bearers.uses for word in use.name.words)
     characters = []
     for person in people:
         own = tuple(mentions.get(person, ()))
         aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
-        name = renamed.get(person) or roles.added.get(person) or _name(aliases, attested)
+        name = renamed.get(person) or roles.added.get(person) or _name(uses[person], attested)
         gender = genders.get(person) or _gender(uses[person], own)
         characters.append(Character("", name, aliases, gender, own, person in narrators))
     ids = unique_ids(character.name for character in characters)

@@ -6,6 +6,7 @@ the people they fit, or found one more. A name that fits several goes to each wh
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import islice
 from math import log
 
 import numpy as np
@@ -16,15 +17,20 @@ from llmnet.cast.sorts import Sort
 from llmnet.cast.uses import Use
 from llmnet.names.parsing import Name, clash, compatible, familiar, first_name_keys, is_initial
 
-MAX_CANDIDATES = 12
+MAX_NAMESAKES, MAX_CANDIDATES = 60, 12
 DOUBTFUL = 1.0
 """A decision whose log odds are nearer to zero than this is listed for review."""
 REACH = 40
 """How near another bearer must be named, in tokens, to take a name from its usual bearer."""
+_CROWNS = frozenset({"king", "queen", "emperor", "empress", "pope", "saint"})
 
 
 def _keys(name: Name) -> list[str]:
     return [*name.words, *(first_name_keys(name.words[0]) if name.words else name.titles)]
+
+
+def _part_of(part: Name, whole: Name) -> bool:
+    return part.words in (whole.words[: len(part.words)], whole.words[-len(part.words) :])
 
 
 class _Unifier:
@@ -41,16 +47,24 @@ class _Unifier:
         same = any(other.words == name.words and len(name.words) > 1 for other in person.names)
         if opposite(form, person) and (name.titles or not same or any(other.titles for other in person.names)):
             return False
-        if not same and any(clash(name, other) for other in person.names if self._comparable(name, other)):
+        if not same and self._clashes(name, person):
             return False
-        full = [other for other in person.names if len(other.words) > 1]
         if len(name.words) > 1:
-            return same or all(compatible(name, other) for other in full)
+            full = [other for other in person.names if len(other.words) > 1]
+            # "Long John" and "John Silver" are both parts of "Long John Silver".
+            wholes = [whole for whole in full if _part_of(name, whole)]
+            return same or all(compatible(name, o) or any(_part_of(o, whole) for whole in wholes) for o in full)
         return any(compatible(name, other) for other in person.names)
 
-    def _comparable(self, one: Name, other: Name) -> bool:
+    def _clashes(self, name: Name, person: Group) -> bool:
         """Servants call a grown man Master Tom and a wife Miss Anne, so titles before first names prove little."""
-        return Sort.FIRST not in (self.sorts[one], self.sorts[other]) or {one.station, other.station} == {"sir", "mr"}
+        if name.station and any(other.station == name.station for other in person.names):
+            return False
+        return any(
+            clash(name, other)
+            and (Sort.FIRST not in (self.sorts[name], self.sorts[other]) or "sir" in (name.station, other.station))
+            for other in person.names
+        )
 
     def _prior(self, name: Name, person: Group, evidence: Evidence) -> float:
         """The log odds that a name is a person's, from their names alone."""
@@ -60,6 +74,8 @@ class _Unifier:
         if not name.words:
             return 1.0
         word = name.words[0]
+        if _CROWNS.intersection(name.titles) and not any(other.titles == name.titles for other in names):
+            return -1.0
         if not any(word in other.words for other in names):
             formal = [other.words[0] for other in names if other.words and familiar(word, other.words[0])]
             return 0.5 if len(word) == 1 or any(word[:3] in first for first in formal) else -0.05 if formal else -9.0
@@ -68,7 +84,7 @@ class _Unifier:
             return 3.0 if any(other.words[:1] == name.words for other in names) else -0.5
         if sort == Sort.SURNAME:
             return (2.0 if last else -0.5) - 2.5 * (person.gender == "female")
-        return self._titled_prior(name, person, evidence) - 2 * (not last)
+        return self._titled_prior(name, person, evidence) - 4 * (not last)
 
     def _titled_prior(self, name: Name, person: Group, evidence: Evidence) -> float:
         # Whoever is usually "Mr. John Knightley" or "Miss Marianne" is called so because the short form is an elder's.
@@ -82,7 +98,7 @@ class _Unifier:
             return 1.5 if sum(n for _, n in styled) < 5 or name.station != "unmarried" else 0.5
         rivals = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
         if name.station == "married":
-            return -0.6
+            return 0.0 if evidence.near >= 4 and not evidence.against else -0.6
         return (0.0 if rivals else 1.0) - 0.7 * (
             name.station in ("lady", "lord") or name.titles[-1] in ("uncle", "aunt")
         )
@@ -99,7 +115,7 @@ class _Unifier:
         keys = (
             [*_keys(name), *name.titles * is_initial(name)] if len(name.words) < 2 else [name.words[-1], name.words[1]]
         )
-        known = dict.fromkeys(person for key in keys for person in list(self._index[key])[: 20 * MAX_CANDIDATES])
+        known = dict.fromkeys(person for key in keys for person in islice(self._index[key], MAX_NAMESAKES))
         fitting = sorted((p for p in known if self._fits(form, p)), key=lambda p: -len(p.members))[:MAX_CANDIDATES]
         evidence = {person: self.usage.compare(form.members, person.members) for person in fitting}
         odds = {person: self._prior(name, person, evidence[person]) + evidence[person].odds for person in fitting}
@@ -131,6 +147,16 @@ def unify(uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort]) -> tuple[l
     """The people that the uses name, and the decisions worth a second look."""
     unifier = _Unifier(uses, usage, sorts)
     forms = by_name(uses, range(len(uses)))
-    for form in sorted(forms, key=lambda form: (not form.main.words, sorts[form.main], form.main.station == "married")):
+    first_names = {form.main.words: form for form in forms if not form.main.titles}
+    for form in forms:
+        # A rare full name takes the gender of its first name, for which there is more evidence.
+        if len(form.main.words) > 1 and (first := first_names.get(form.main.words[:1])):
+            form.votes += Counter({gender: min(count, 5 * len(form.members)) for gender, count in first.votes.items()})
+
+    def order(form: Group) -> tuple[int, ...]:
+        name = form.main
+        return not name.words, sorts[name], name.station == "married", -min(len(name.words), 3)
+
+    for form in sorted(forms, key=order):
         unifier.place(form)
     return unifier.people, unifier.questions

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -21,7 +22,7 @@ class Group:
     names: Counter[Name]
     votes: Counter[Gender] = field(default_factory=Counter)
 
-    @property
+    @cached_property
     def gender(self) -> Gender:
         titled = majority(Counter(name.gender for name in self.names), 1.0)
         return titled if titled != "unknown" else majority(self.votes)
@@ -34,6 +35,7 @@ class Group:
         self.members = np.union1d(self.members, other.members)
         self.names += other.names
         self.votes += other.votes
+        vars(self).pop("gender", None)
 
 
 def group_of(uses: Sequence[Use], members: Sequence[int] | Indices) -> Group:

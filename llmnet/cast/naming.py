@@ -17,6 +17,7 @@ _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
 _NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
 
 
+_PLURAL_TITLES = frozenset({"misses", "messrs", "messrs.", "messieurs", "mesdames"})
 _POWERS = frozenset("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah".split())
 
 
@@ -44,7 +45,7 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
             settled.append(mention)
         elif _POWERS.issuperset(key):
             settled.append(plain)
-        elif mention.plural or (article == "the" and _is_family(words[end - 1], surnames)):
+        elif mention.plural or key[0] in _PLURAL_TITLES or (article == "the" and _is_family(words[end - 1], surnames)):
             settled.append(replace(plain, plural=True))
         elif mention.kind == "name" and article not in _ARTICLES and parse_name(" ".join(key)).words:
             settled.append(plain if end - start == 1 and person_of(key[0]) else mention)

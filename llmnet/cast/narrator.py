@@ -17,9 +17,10 @@ UNNAMED = -1
 """The number of the narrator whom the text does not name."""
 FIRST_PERSON = 0.008
 """The share of narration that is "I", "me" or "my" in a chapter told by someone in the story."""
-CHANGE = 9.0
+CHANGE = 6.0
 """The evidence that a change of narrator needs."""
 _INTRODUCTIONS = [tuple(p.split()) for p in ("my name is", "my name was", "call me", "called me", "called myself")]
+_CLOSINGS = frozenset({"yours", "affectionate", "loving", "obedient", "dutiful", "faithful", "humble"})
 _ACCOUNTS = frozenset({"journal", "diary", "narrative", "account", "statement"})
 
 Evidence = dict[int, dict[int, float]]
@@ -50,14 +51,22 @@ def _weight(words: list[str], sites: Sites, index: int, by_narrator: set[int]) -
         return sites.address[index] * (1.5 if by_narrator & {quote - 1, quote + 1} else 0.7)
     if _is_introduced(words, start):
         return 4.0
-    return (
-        8.0 if words[sites.ends[index] : sites.ends[index] + 1] == ["'s"] and _heads(words, sites.ends[index]) else -0.6
-    )
+    end = sites.ends[index]
+    return CHANGE if _heads(words, end) or (quote < 0 and _signs(words, start, end)) else -0.8
+
+
+def _signs(words: list[str], start: int, end: int) -> bool:
+    """Whether a name signs a letter, as in "Your affectionate brother, R. Walton"."""
+    before = [word.lower() for word in words[max(start - 5, 0) : start]]
+    closes = before[-1:] == [","] and words[end : end + 1] != [","]
+    return closes and bool({"your", "yours"}.intersection(before)) and not _CLOSINGS.isdisjoint(before)
 
 
 def _heads(words: list[str], end: int) -> bool:
     """Whether the name before `end` heads a document within the story, as in "Mina Murray's Journal"."""
-    return any(word[0].isupper() and word.lower() in _ACCOUNTS for word in words[end + 1 : end + 2])
+    return words[end : end + 1] == ["'s"] and any(
+        word[0].isupper() and word.lower() in _ACCOUNTS for word in words[end + 1 : end + 2]
+    )
 
 
 def _evidence(document: Document, sites: Sites, owners: Sequence[int | None], by_narrator: set[int]) -> Evidence:
@@ -75,14 +84,14 @@ def _evidence(document: Document, sites: Sites, owners: Sequence[int | None], by
     return evidence
 
 
-def _best_path(chapters: list[int], evidence: Evidence) -> list[int]:
-    """The narrators with the most evidence in all, less the cost of each change."""
+def _best_path(chapters: list[int], evidence: Evidence, needed: float) -> list[int]:
+    """The narrators with the most evidence in all, less the cost of each change. A name has `needed` to make up."""
     support: dict[int, float] = defaultdict(float)
     for chapter in chapters:
         for person, weight in evidence[chapter].items():
             support[person] += max(weight, 0)
     paths: dict[int, tuple[float, list[int]]] = {UNNAMED: (0.0, [])}
-    paths |= {person: (-1.0, []) for person in sorted(support, key=lambda person: -support[person])[:12]}
+    paths |= {person: (-needed, []) for person in sorted(support, key=lambda person: -support[person])[:12]}
     for chapter in chapters:
         best, route = max(paths.values(), key=lambda path: path[0])
         for person, (score, path) in paths.items():
@@ -99,4 +108,6 @@ def find_narrators(
     if not chapters:
         return {}
     by_narrator = {quote for quote, tag in enumerate(tags) if tag is not None and sites.narrating[tag]}
-    return dict(zip(chapters, _best_path(chapters, _evidence(document, sites, owners, by_narrator)), strict=True))
+    needed = min(1 + len(document.words) / 20_000, 4)
+    path = _best_path(chapters, _evidence(document, sites, owners, by_narrator), needed)
+    return dict(zip(chapters, path, strict=True))

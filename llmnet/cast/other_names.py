@@ -11,7 +11,7 @@ from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Group, Question, opposite
 from llmnet.cast.sorts import Sort
 from llmnet.cast.uses import Use
-from llmnet.names.parsing import Name, compatible
+from llmnet.names.parsing import Name, compatible, rivals
 from llmnet.text.document import Indices
 
 _WEDDING = frozenset("marry marries married marrying marriage wedding wedded wife bride engaged engagement".split())
@@ -56,16 +56,23 @@ class _Joiner:
         for (one, other), count in Counter(
             pair for bearers in small for pair in combinations(bearers, 2)
         ).most_common():
-            evidence = self.usage.compare(one.members, other.members)
-            if evidence.linked < 0.5 * evidence.near or evidence.against > 0.2 * evidence.linked:
-                continue
             share = count / min(spread[one], spread[other])
-            # Where the names are alike, the rules have already weighed these chains.
-            alike = any(compatible(a, b) for a in one.names for b in other.names)
-            described = self._parts(one) == self._parts(other) == {"description"}
-            enough = (count >= 3 and share > 0.1) or (share >= 0.5 and self._complementary(one, other))
-            if not alike and not described:
-                yield _Proposal(one, other, enough, "coreference links the two names")
+            if share <= 0.1:
+                continue
+            evidence = self.usage.compare(one.members, other.members)
+            always = evidence.linked == evidence.near and evidence.against <= evidence.linked
+            if not always and (evidence.linked < 0.5 * evidence.near or evidence.against > 0.2 * evidence.linked):
+                continue
+            pairs = [(a, b) for a in one.names for b in other.names]
+            if self._parts(one) == self._parts(other) == {"description"}:
+                continue
+            if any(rivals(a, b) for a, b in pairs):
+                sure = always and count >= 3
+            elif any(compatible(a, b) for a, b in pairs):
+                sure = always and share >= 0.5  # the rules have weighed these chains, and found more against
+            else:
+                sure = count >= 3 or (share >= 0.5 and (always or self._complementary(one, other)))
+            yield _Proposal(one, other, sure, "coreference links the two names")
 
     def answering(self) -> Iterator[_Proposal]:
         """People who are called by one name and answer under another."""
@@ -73,12 +80,7 @@ class _Joiner:
             hearers = self.usage.hearers[called.members]
             answers = Counter(self.owner[hearer] for hearer in hearers[hearers >= 0].tolist())
             for hearer, count in answers.most_common(2):
-                if (
-                    hearer is called
-                    or count < 2
-                    or count < 0.4 * answers.total()
-                    or (count < 15 and count < 2 * answers[called])
-                ):
+                if hearer is called or count < max(2, 0.4 * answers.total(), min(15, 2 * answers[called])):
                     continue
                 evidence = self.usage.compare(called.members, hearer.members)
                 if evidence.against <= 0.6 * evidence.answered:
@@ -88,7 +90,7 @@ class _Joiner:
 
     def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
         name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
-        return name and (name, np.array([index for index in person.members if self.uses[index].name == name]))
+        return (name, np.array([i for i in person.members if self.uses[i].name == name])) if name else None
 
     def brides(self, words: list[str]) -> Iterator[_Proposal]:
         """A Miss who is named with a man and a wedding, and no longer called Miss once there is a Mrs. of his name."""

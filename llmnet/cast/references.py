@@ -15,7 +15,7 @@ Owners = list[int | None]
 
 def through_chains(sites: Sites, named: Owners, *, by_majority: bool) -> Owners:
     """Each mention goes to the nearest earlier name in its chain, or else the first; or to the chain's main person."""
-    names = defaultdict(list)
+    names: dict[int | None, list[int]] = defaultdict(list)
     for index, mention in enumerate(sites.mentions):
         if named[index] is not None and mention.chain is not None:
             names[mention.chain].append(index)

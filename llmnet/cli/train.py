@@ -39,6 +39,7 @@ def command(
     with progress_bar() as progress:
         examples = own_examples(annotations) if annotations else []
         if not only_mine:
-            examples += public_examples(*(find_data(source, data, progress=progress) for source in (LITBANK, MOBILITY)))
+            litbank, mobility = (find_data(source, data, progress=progress) for source in (LITBANK, MOBILITY))
+            examples += public_examples(litbank, mobility)
         train(examples, out, Recipe(encoder, layers, epochs, seed), progress)
     console.print(f"Wrote the weights. To use them, set LLMNET_WEIGHTS={printable(str(out.resolve()))}")

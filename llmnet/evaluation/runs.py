@@ -3,12 +3,9 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
-
-from pydantic import TypeAdapter, ValidationError
+from dataclasses import asdict, dataclass, field, replace
 
 from llmnet import cascade, methods
-from llmnet.annotations import Annotations
 from llmnet.datasets.litbank_gold import Gold
 from llmnet.evaluation.comparison import Effort
 from llmnet.evaluation.stages import gold_annotations, names_only, with_gold_chains
@@ -21,8 +18,6 @@ from llmnet.pipeline import assemble
 from llmnet.progress import Progress
 from llmnet.result import Result
 from llmnet.text.document import Document
-
-_ANNOTATIONS = TypeAdapter(Annotations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,26 +97,9 @@ def _annotate_locally(system: System, texts: Texts, key: str) -> Extraction | Ex
     if not callable(system.method):
         return methods.annotate(document, method=system.method, coref=system.coref)
     try:
-        extraction = methods.annotate(document, method=system.method)
-        return replace(extraction, annotations=_checked(extraction.annotations, document))
+        return methods.annotate(document, method=system.method)
     except Exception as error:  # the user's own code, which may fail on one document alone
         return error
-
-
-def _checked(annotations: object, document: Document) -> Annotations:
-    """A user's annotations as tuples of valid values. A misspelt `kind` would otherwise only lower the score."""
-    if not isinstance(annotations, Annotations):
-        raise TypeError(f"an extractor returns Annotations, not {type(annotations).__name__}")
-    whole = {f.name: tuple(items) for f in fields(annotations) if (items := getattr(annotations, f.name)) is not None}
-    try:
-        valid = _ANNOTATIONS.validate_python(asdict(Annotations(**whole)))
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise ValueError(f"{'.'.join(map(str, first['loc']))} is {first['input']!r}. {first['msg']}") from None
-    for start, end in [(m.start, m.end) for m in valid.mentions] + [(m.start, m.end) for m in valid.places]:
-        if not 0 <= start < end <= len(document.text):
-            raise ValueError(f"the mention from {start} to {end} does not lie within the text")
-    return valid
 
 
 def _finish(system: System, texts: Texts, model_pass: _Pass, options: BuildOptions) -> Run:

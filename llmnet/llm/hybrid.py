@@ -17,10 +17,8 @@ from llmnet.llm.prompts import Template
 from llmnet.llm.request import Request
 from llmnet.llm.usage import Usage
 from llmnet.names import alias_key
-from llmnet.names.pronouns import person_of
+from llmnet.names.pronouns import NARRATOR, person_of
 from llmnet.text.document import Document
-
-NARRATOR = "Narrator"
 
 # Sizes count words and punctuation marks. LLM-Coref spends over two model tokens on each of a book's, so a ninth of
 # them, with the instructions and the reply, stays under a tenth of its bill.

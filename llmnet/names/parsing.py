@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from llmnet.annotations import Gender
 from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
@@ -20,6 +20,7 @@ _STATIONS = {
 }  # fmt: skip
 
 
+@lru_cache(maxsize=100_000)
 def alias_key(alias: str) -> str:
     """The form by which names are matched: case, accents, full stops and spacing do not count.
 
@@ -48,7 +49,7 @@ def unique_ids(names: Iterable[str]) -> list[str]:
     return list(ids)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Name:
     """A name in lower case: its titles, the words after them, and `jr` or `sr`."""
 
@@ -56,11 +57,11 @@ class Name:
     words: tuple[str, ...]
     suffix: str = ""
 
-    @property
+    @cached_property
     def gender(self) -> Gender:
         return next((TITLE_GENDER[t] for t in self.titles if TITLE_GENDER[t] != "unknown"), "unknown")
 
-    @property
+    @cached_property
     def station(self) -> str | None:
         """What sets a Miss apart from a Mrs., or a Mr. from a Lord."""
         return next((_STATIONS[title] for title in self.titles if title in _STATIONS), None)
@@ -111,16 +112,23 @@ def is_first_name(word: str) -> bool:
 
 def first_name_keys(word: str) -> list[str]:
     """Keys of which any two `familiar` names share one."""
-    return [_stem(word), *sorted(nicknames_of(word))]
+    return [_stem(word), *sorted(_nickname_stems(word))]
 
 
+@lru_cache(maxsize=100_000)
+def _nickname_stems(word: str) -> frozenset[str]:
+    return frozenset(map(_stem, nicknames_of(word)))
+
+
+@lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
     return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(ie|ey|y|i)$", "", word))
 
 
 def familiar(one: str, other: str) -> bool:
     """Whether one first name is a familiar form of the other, as "Lizzy" is of "Elizabeth"."""
-    return other in nicknames_of(one) or one in nicknames_of(other) or (_stem(one) == _stem(other) and one != other)
+    a, b = _stem(one), _stem(other)
+    return a in _nickname_stems(other) or b in _nickname_stems(one) or (a == b and one != other)
 
 
 def same_first(one: str, other: str) -> bool:
@@ -153,3 +161,10 @@ def compatible(one: Name, other: Name) -> bool:
             return short[0][0] == long[-1][0]
         return short[0] in long or familiar(short[0], long[0])
     return short == long[: len(short)] or (short[-1] == long[-1] and any(same_first(short[0], w) for w in long[:-1]))
+
+
+def rivals(one: Name, other: Name) -> bool:
+    """Whether two names differ in the same part, as "Miss Taylor" and "Miss Woodhouse" or two full names do."""
+    if clash(one, other) or compatible(one, other):
+        return clash(one, other)
+    return min(len(one.words), len(other.words)) > 1 or (one.station is not None and one.station == other.station)

@@ -4,6 +4,9 @@ from typing import Literal
 
 from llmnet.annotations import Gender
 
+NARRATOR = "Narrator"
+"""What someone is called who is only ever "I"."""
+
 Person = Literal["I", "you", "we", "he", "she", "they", "it"]
 
 _FORMS: dict[Person, str] = {

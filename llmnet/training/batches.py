@@ -8,15 +8,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from llmnet.cascade.inputs import NAME, Passage, passage_of, quote_spans
+from llmnet.cascade.inputs import FAC, NAME, Passage, passage_of, quote_spans
 from llmnet.names.titles import title_of
 from llmnet.training.examples import Example, PairTarget, Target
 
 CROP = 700
 PAIR_CONTEXT = 26
 PAIRS_PER_BATCH = 10
+LATE_SHARE = 0.59
+_NO_PLACE_NAMES = frozenset("the a this that here there it home new st. north south east west".split())
 
-NamePool = dict[tuple[int, bool], list[str]]
+Role = tuple[int, bool]
+"""A name's gender, and whether it is a surname."""
+SURNAME, PLACE = (0, True), (FAC, False)
+NamePool = dict[Role, list[str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,19 +52,23 @@ def crop(example: Example, start: int, end: int) -> Crop:
     return Crop(passage, example.complete, mentions, speakers, pairs)
 
 
-def _name_words(words: list[str], mentions: Sequence[Target]) -> dict[str, tuple[int, bool]]:
-    """Each word of a name, with its bearer's gender and whether it is used as a surname."""
-    found: dict[str, tuple[int, bool]] = {}
+def _name_words(words: list[str], mentions: Sequence[Target]) -> dict[str, Role]:
+    """Each word of a name, and the first word of each place's name, with its role."""
+    found: dict[str, Role] = {}
     for mention in mentions:
         if mention.label == NAME:
             for position in range(mention.start, mention.end):
                 word, surname = words[position], mention.start < position == mention.end - 1
                 if word.istitle() and word.isalpha() and not title_of(word) and (surname or word not in found):
-                    found[word] = (0 if surname else mention.trait, surname)
+                    found[word] = SURNAME if surname else (mention.trait, False)
+    for mention in mentions:
+        name = words[mention.start : mention.end]
+        if mention.label >= FAC and all(word.istitle() for word in name) and name[0].lower() not in _NO_PLACE_NAMES:
+            found.setdefault(name[0], PLACE)
     return found
 
 
-def name_pool(examples: Sequence[Example]) -> NamePool:
+def _name_pool(examples: Sequence[Example]) -> NamePool:
     """The words of all names, by the role that they play."""
     pool = defaultdict(set)
     for example in examples:
@@ -82,7 +91,7 @@ def _cuts(example: Example, rng: random.Random) -> list[int]:
     return sorted({0, length, *(int(sentences[np.abs(sentences - cut).argmin()]) for cut in wanted)})
 
 
-def epoch(examples: Sequence[Example], pool: NamePool, rng: random.Random) -> list[list[Crop]]:
+def _epoch(examples: Sequence[Example], pool: NamePool, rng: random.Random) -> list[list[Crop]]:
     """Every example once, in shuffled batches: one long crop, or several pairs in their contexts."""
     batches, singles = [], []
     for example in examples:
@@ -96,4 +105,23 @@ def epoch(examples: Sequence[Example], pool: NamePool, rng: random.Random) -> li
     rng.shuffle(singles)
     batches += [singles[i : i + PAIRS_PER_BATCH] for i in range(0, len(singles), PAIRS_PER_BATCH)]
     rng.shuffle(batches)
+    return batches
+
+
+def schedule(examples: Sequence[Example], epochs: int, seed: int) -> list[list[Crop]]:
+    """The batches of a whole run.
+
+    Its second half sees people's labels twice an epoch, and fewer of a model's. It also gives places other names,
+    surnames among them, so that an unknown word is not taken for a person whatever its context.
+    """
+    pool, batches = _name_pool(examples), []
+    places = pool.pop(PLACE, []) + pool.get(SURNAME, [])
+    by_people = [example for example in examples if example.complete != "people"]
+    by_model = [example for example in examples if example.complete == "people"]
+    for number in range(epochs):
+        rng = random.Random(f"{seed} {number}")
+        if by_model and number >= epochs / 2:
+            pool[PLACE] = places
+            examples = by_people * 2 + rng.sample(by_model, round(LATE_SHARE * len(by_model)))
+        batches += _epoch(examples, pool, rng)
     return batches

@@ -1,6 +1,5 @@
 """The training loop: seeded, and resumable to the same weights."""
 
-import random
 import time
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -11,7 +10,7 @@ import torch
 from llmnet.cascade.inputs import Vocabulary
 from llmnet.errors import LlmnetError
 from llmnet.progress import Progress
-from llmnet.training.batches import epoch, name_pool
+from llmnet.training.batches import schedule
 from llmnet.training.examples import Example
 from llmnet.training.losses import losses
 from llmnet.training.network import Network
@@ -36,8 +35,7 @@ def fit(
     progress: Progress,
 ) -> None:
     """Train `network` in place, going on from `checkpoint` if there is one."""
-    optimiser, pool, done = _optimiser(network, recipe), name_pool(examples), 0
-    batches = [b for n in range(recipe.epochs) for b in epoch(examples, pool, random.Random(f"{recipe.seed} {n}"))]
+    optimiser, batches, done = _optimiser(network, recipe), schedule(examples, recipe.epochs, recipe.seed), 0
     identity = {**asdict(recipe), "steps": len(batches), "mentions": sum(len(e.mentions) for e in examples)}
     if checkpoint.exists():
         state = torch.load(checkpoint, weights_only=True)

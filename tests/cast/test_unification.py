@@ -11,7 +11,9 @@ PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 +
 
 
 def test_short_forms_join_their_bearer():
-    cast = cast_of("[Nora Vale|f] came. [Nora|f] sat. [Miss Vale] rose. [MISS VALE] left. [Mr. Vale] stayed.")
+    cast = cast_of(
+        "[Nora Vale|f] came. [Nora|f] sat. [Nora|f] ate. [Miss Vale] rose. [MISS VALE] left. [Mr. Vale] stayed."
+    )
     assert groups(cast) == sets("Nora Vale|Nora|Miss Vale|MISS VALE", "Mr. Vale")
     assert (named(cast, "Nora").id, named(cast, "Nora").gender) == ("nora-vale", "female")
 
