@@ -86,7 +86,7 @@ class Vocabulary:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
-        self._open, self._close, self._unknown = (tokenizer.token_to_id(t) for t in ("[CLS]", "[SEP]", "[UNK]"))
+        self._open, self._close, self._unknown = tokenizer.encode("[CLS] [SEP] [UNK]", add_special_tokens=False).ids
         self._word = lru_cache(maxsize=100_000)(self._read_word)
 
     def _read_word(self, word: str) -> tuple[list[int], int]:
