@@ -38,7 +38,7 @@ def _offsets(document: Document, span: Span) -> Span:
 
 def _mention(document: Document, reference: chains.Reference, chain: int | None) -> Mention:
     start, end = _offsets(document, reference.found.span)
-    kind: MentionKind = "name" if reference.name else "pronoun" if reference.pronoun else "nominal"
+    kind: MentionKind = "name" if reference.found.label == NAME else "pronoun" if reference.pronoun else "nominal"
     return Mention(start, end, kind, chain, reference.gender, reference.plural)
 
 

@@ -4,7 +4,7 @@ Each mention holds a belief: how likely it is to refer to each entity. It inheri
 antecedents, so one doubtful pronoun does not drag all the later ones with it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from math import exp, log
 
@@ -13,6 +13,7 @@ from llmnet.cascade.inputs import ANTECEDENTS, FAC, FEMALE, MALE, NAME, PLURAL
 from llmnet.cascade.reading import Found, Guesses
 from llmnet.names.parsing import Name, compatible, parse_name, rivals
 from llmnet.names.pronouns import PRONOUN_GENDER, Person, person_of
+from llmnet.names.titles import RECURRING
 
 SURE = 0.4
 """The belief from which a pronoun joins a chain. A nominal needs `SURE_NOMINAL`."""
@@ -55,10 +56,19 @@ def _model_odds(found: Found) -> float:
     return log((found.traits[FEMALE] + 0.02) / (found.traits[MALE] + 0.02))
 
 
+def _is_description(words: list[str], mention: Found) -> bool:
+    """Whether a nominal has the shape of "the Hatter", which holds its pronouns as firmly as a name if it recurs."""
+    article, *rest = words[slice(*mention.span)]
+    return mention.label != NAME and article.lower() == "the" and bool(rest) and all(word.istitle() for word in rest)
+
+
 def references(words: list[str], mentions: list[Found]) -> list[Reference]:
     """The person mentions, each name with the gender that its title or all its uses in the book suggest."""
     people = [m for m in mentions if m.label < FAC]
     names = {m.span: parse_name(" ".join(words[slice(*m.span)])) for m in people if m.label == NAME}
+    described = {m.span: " ".join(words[slice(*m.span)][1:]) for m in people if _is_description(words, m)}
+    counts = Counter(described.values())
+    names |= {span: parse_name(text) for span, text in described.items() if counts[text] >= RECURRING}
     pronouns = {m.span: person_of(words[m.span[0]]) for m in people if m.span[1] - m.span[0] == 1 and m.label != NAME}
     readings: dict[Name, list[float]] = defaultdict(list)
     votes: dict[Name, dict[Gender, float]] = defaultdict(lambda: {"female": 1.0, "male": 1.0})
@@ -146,7 +156,7 @@ def chain_of(reference: Reference, belief: Belief) -> int | None:
     """The chain that a mention joins. "I" and "you" join none: they follow from who speaks."""
     entity, share = next(iter(belief.items()))
     sure = share >= (SURE if reference.pronoun else SURE_NOMINAL)
-    return entity if sure and reference.pronoun not in ("I", "you", "we") else None
+    return entity if sure and reference.pronoun not in ("I", "you") else None
 
 
 def link_places(places: list[Found]) -> list[int]:

@@ -75,7 +75,7 @@ def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators:
     dropped = set(map(roles.find, corrections.people.drop))
     people = [person for person in mentions if person not in dropped]
     people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
-    attested = Counter(word for use in roles.bearers.uses for word in use.name.words)
+    attested = Counter(word for use in roles.bearers.uses if " " in use.alias for word in use.name.words)
     characters = []
     for person in people:
         own = tuple(mentions.get(person, ()))

@@ -7,12 +7,10 @@ from dataclasses import replace
 from llmnet.annotations import Mention
 from llmnet.names.parsing import parse_name
 from llmnet.names.pronouns import person_of
-from llmnet.names.titles import title_of
+from llmnet.names.titles import RECURRING, title_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document
 
-RECURRING = 4
-"""How often a description such as "the Hatter" must be used to count as a name."""
 _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
 _NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
 
@@ -29,11 +27,20 @@ def _is_title(words: tuple[str, ...]) -> bool:
     return bool(title_of(words[0])) and title_of(words[-1]) not in _NO_NAMES
 
 
+def _stands_alone(words: tuple[str, ...], before: str) -> bool:
+    """Whether a name is one whatever the rest of the book says: "a Miss Hawkins" is, but not "a Dowell"."""
+    name = parse_name(" ".join(words))
+    alone = before not in _ARTICLES or (before == "a" and bool(name.titles))
+    return alone and bool(name.words) and not person_of(" ".join(words))
+
+
 def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions in text order, with the kind `name` on those alone that are a character's alias."""
     words, spoken = document.words, document.spoken()
     spans = token_spans(document, [(mention.start, mention.end) for mention in mentions]).tolist()
-    surnames = {words[end - 1] for mention, (_, end) in zip(mentions, spans, strict=True) if mention.kind == "name"}
+    names = [words[start:end] for mention, (start, end) in zip(mentions, spans, strict=True) if mention.kind == "name"]
+    surnames, forms = {name[-1] for name in names}, Counter(tuple(map(str.lower, name)) for name in names)
+    ordinary = {*words, "o"}
     settled: list[Mention] = []
     described: list[tuple[Mention, Mention, tuple[str, ...]]] = []
     for mention, (start, end) in zip(mentions, spans, strict=True):
@@ -47,8 +54,11 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
             settled.append(plain)
         elif mention.plural or key[0] in _PLURAL_TITLES or (article == "the" and _is_family(words[end - 1], surnames)):
             settled.append(replace(plain, plural=True))
-        elif mention.kind == "name" and article not in _ARTICLES and parse_name(" ".join(key)).words:
-            settled.append(plain if end - start == 1 and person_of(key[0]) else mention)
+        elif mention.kind == "name" and _stands_alone(key, article):
+            opens = not article[:1].isalnum() and forms[key] == 1 and key[0] in ordinary and not title_of(key[0])
+            # In "Naughty Cecil!" the first word has its capital only because it opens the sentence.
+            trim = opens and key[1:] in forms
+            settled.append(replace(mention, start=int(document.starts[start + 1])) if trim else mention)
         elif words[end - 1][0].isupper() and (article == "the" or (_is_title(key) and not spoken[start])):
             described.append((plain, replace(mention, start=int(document.starts[first]), kind="name"), key))
         else:

@@ -1,7 +1,7 @@
 """Joins people whose names have nothing in common, on the evidence of chains, of who answers, or of a wedding."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from llmnet.names.parsing import Name, compatible, rivals
 from llmnet.text.document import Indices
 
 _WEDDING = frozenset("marry marries married marrying marriage wedding wedded wife bride engaged engagement".split())
-WEDDING_REACH = 25
+WEDDING_REACH = 35
 
 
 class _Proposal(NamedTuple):
@@ -38,6 +38,8 @@ class _Joiner:
         if 2 * sum(self.uses[index].before == "the" for index in person.members[:50]) > len(person.members[:50]):
             return {"description"}
         usual = [name for name, count in person.names.items() if count > 1 or len(person.members) < 30]
+        if not any(name.titles or len(name.words) > 1 for name in usual):
+            return {"first"}
         return {part for name in usual if name.words for part in parts.get(self.sorts[name], {"last"})}
 
     def _complementary(self, one: Group, other: Group) -> bool:
@@ -64,7 +66,8 @@ class _Joiner:
             if not always and (evidence.linked < 0.5 * evidence.near or evidence.against > 0.2 * evidence.linked):
                 continue
             pairs = [(a, b) for a in one.names for b in other.names]
-            if self._parts(one) == self._parts(other) == {"description"}:
+            described = [self._parts(one), self._parts(other)].count({"description"})
+            if described == 2 or (described and count < 3):
                 continue
             if any(rivals(a, b) for a, b in pairs):
                 sure = always and count >= 3
@@ -84,7 +87,8 @@ class _Joiner:
                     continue
                 evidence = self.usage.compare(called.members, hearer.members)
                 if evidence.against <= 0.6 * evidence.answered:
-                    needed = 3 if self._complementary(called, hearer) else 8
+                    parts = self._parts(called) | self._parts(hearer)
+                    needed = 3 if self._complementary(called, hearer) and "description" not in parts else 8
                     sure = count >= needed and (needed == 3 or evidence.against <= 0.2 * count)
                     yield _Proposal(called, hearer, sure, "when the first name is called, the second person answers")
 
@@ -92,36 +96,44 @@ class _Joiner:
         name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
         return (name, np.array([i for i in person.members if self.uses[i].name == name])) if name else None
 
-    def brides(self, words: list[str]) -> Iterator[_Proposal]:
-        """A Miss who is named with a man and a wedding, and no longer called Miss once there is a Mrs. of his name."""
-        maidens = {person: styled for person in self.people if (styled := self._styled(person, "unmarried"))}
+    def _weddings(self, words: list[str], maidens: Container[Group]) -> dict[str, dict[Group, list[int]]]:
+        """By surname, the tokens at which it stands near each maiden and a word of marriage."""
         weddings: dict[str, dict[Group, list[int]]] = defaultdict(lambda: defaultdict(list))
         for token in (token for token, word in enumerate(words) if word in _WEDDING):
             around = range(*np.searchsorted(self.usage.tokens, [token - WEDDING_REACH, token + WEDDING_REACH]))
             for bride in dict.fromkeys(self.owner[index] for index in around if self.owner[index] in maidens):
                 for surname in dict.fromkeys(word for index in around for word in self.uses[index].name.words[-1:]):
                     weddings[surname][bride].append(token)
+        return weddings
+
+    def brides(self, words: list[str]) -> Iterator[_Proposal]:
+        """A Miss who is named with a man and a wedding, and no longer called Miss once there is a Mrs. of his name."""
+        maidens = {person: styled for person in self.people if (styled := self._styled(person, "unmarried"))}
+        weddings, ranked = self._weddings(words, maidens), []
         for wife in self.people:
             if wife in maidens or not (styled := self._styled(wife, "married")):
                 continue
             married, as_wife = styled
-            ranked = []
+            settled = np.quantile(as_wife, 0.2)
             for bride, tokens in weddings[married.words[-1]].items():
                 maiden, as_maiden = maidens[bride]
-                earlier = float((as_maiden < np.quantile(as_wife, 0.2)).mean())
-                evidence = self.usage.compare(bride.members, wife.members)
-                against = evidence.against
-                if maiden.words[-1] != married.words[-1] and earlier > 0.5 and against <= 2 + 0.02 * len(as_wife):
-                    sure = earlier > 0.7 and min(len(as_maiden), len(as_wife)) >= 5
-                    # Her first name may live on beside the new one, but then nothing may tell the two apart.
-                    gone = (bride.members < np.quantile(as_wife, 0.2)).mean() > 0.7
-                    sure &= len(tokens) >= 2 and bool(gone or (against <= evidence.answered and evidence.near >= 8))
-                    reason = "the first name gives way to the second, and is used in talk of that marriage"
-                    score = earlier * len(tokens) / len(bride.members) ** 0.5
-                    ranked.append((score, _Proposal(bride, wife, sure, reason, (maiden, married), tokens[:2])))
-            ranked.sort(key=lambda entry: -entry[0])
-            for score, best in ranked[:1]:
-                yield best._replace(sure=best.sure and all(score > 1.5 * rival for rival, _ in ranked[1:]))
+                earlier, evidence = (as_maiden < settled).mean(), self.usage.compare(bride.members, wife.members)
+                if maiden.words[-1] == married.words[-1] or earlier <= 0.5 or evidence.against > 2 + len(as_wife) / 50:
+                    continue
+                # Her first name may live on beside the new one, but then nothing may tell the two apart.
+                gone = (bride.members < settled).mean() > 0.7
+                alike = evidence.against <= evidence.answered and evidence.near >= 8
+                often = min(len(as_maiden), len(as_wife)) >= 5 and len(tokens) >= 2
+                sure = bool(earlier > 0.7 and often and (gone or alike))
+                reason = "the first name gives way to the second, and is used in talk of that marriage"
+                ranked.append(
+                    (sure, earlier * len(tokens), _Proposal(bride, wife, sure, reason, (maiden, married), tokens[:2]))
+                )
+        taken: set[Group] = set()
+        for *_, proposal in sorted(ranked, key=lambda entry: entry[:2], reverse=True):
+            if taken.isdisjoint(proposal[:2]):
+                taken.update((proposal.one, proposal.other))
+                yield proposal
 
 
 def join_other_names(

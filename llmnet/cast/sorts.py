@@ -31,7 +31,8 @@ def sorts_of(names: Counter[Name]) -> dict[Name, Sort]:
         if len(name.words) != 1:
             return Sort.FULL if name.words else Sort.SURNAME
         word = name.words[0]
-        if lean[word] > 0 or (lean[word] == 0 and (not name.titles or is_first_name(word))):
+        known, bare = is_first_name(word), not name.titles
+        if lean[word] + 5 * (known and bare) + (known or bare) > 0:
             return Sort.FIRST
         return Sort.TITLED_SURNAME if name.titles else Sort.SURNAME
 

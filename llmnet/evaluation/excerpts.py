@@ -92,7 +92,9 @@ def _stage_scores(system: System, texts: Texts, run: Run) -> dict[str, dict[str,
     if not any(result.has_positions for result in run.results.values()):
         return {}
     scores = {
-        key: task_scores(labels_of(result.annotations), gold_labels(texts.golds[key]), coref=system.coref)
+        key: task_scores(
+            labels_of(result.annotations, result.cast.characters), gold_labels(texts.golds[key]), coref=system.coref
+        )
         for key, result in run.results.items()
     }
     return scores | dict.fromkeys(run.effort.failures, dict.fromkeys(next(iter(scores.values())), 0.0))

@@ -1,9 +1,12 @@
 """Names and chains: the gold ones, putting them in a stage's place, and scoring a system's own."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import mode
 
 from llmnet.annotations import Annotations, Mention, Span
+from llmnet.cast.model import Character
 from llmnet.datasets.litbank_gold import Gold, name_within
 from llmnet.evaluation.coreference import coreference_scores
 from llmnet.evaluation.measures import precision_recall_f1
@@ -35,9 +38,13 @@ def gold_labels(gold: Gold) -> Labels:
     return Labels(gold.names, _chains(alone | chain_of))
 
 
-def labels_of(annotations: Annotations) -> Labels:
-    """A system's names and chains."""
+def labels_of(annotations: Annotations, characters: Sequence[Character] = ()) -> Labels:
+    """A system's names and chains. A pronoun in no chain joins the largest chain of the character it was given to."""
     chain_of = {(m.start, m.end): ~i if m.chain is None else m.chain for i, m in enumerate(annotations.mentions)}
+    for character in characters:
+        own = [chain_of[m.start, m.end] for m in character.mentions if (m.start, m.end) in chain_of]
+        loose = [(m.start, m.end) for m in character.mentions if m.chain is None and m.kind == "pronoun"]
+        chain_of |= dict.fromkeys(loose, mode(own)) if loose else {}
     return Labels(tuple((m.start, m.end) for m in annotations.mentions if m.kind == "name"), _chains(chain_of))
 
 

@@ -34,6 +34,10 @@ EPITHETS = frozenset("the a an this that poor dear dearest old young little good
 """Words that stand before a name without being part of it."""
 
 
+RECURRING = 4
+"""How often a description such as "the Hatter" must be used to count as a name."""
+
+
 def title_of(word: str) -> str | None:
     """The title that a word spells, if any."""
     key = word.lower().strip(".'")

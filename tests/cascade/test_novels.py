@@ -14,9 +14,9 @@ from llmnet.text import parse_text
 
 
 def bearer(result, alias):
-    """The character who most often goes by an alias."""
+    """The id of the character who most often goes by an alias."""
     text = result.document.phrase
-    return max(result.cast.characters, key=lambda c: sum(text(m.start, m.end) == alias for m in c.mentions))
+    return max(result.cast.characters, key=lambda c: sum(text(m.start, m.end) == alias for m in c.mentions)).id
 
 
 @pytest.fixture(scope="module")
