@@ -8,9 +8,12 @@ from llmnet.cascade.inputs import FAC, NAME, NONE, PERSON
 from llmnet.cascade.reading import LIKELY, Found
 from llmnet.names.pronouns import person_of
 
-BOOK_SHARE = 0.7
+BOOK_SHARE = 0.8
 """How much a phrase's other uses count, when there are many, against the model's reading of this one."""
+RARE_NAME, FREQUENT_NAME = 1.6, 0.6
+"""How much more, or less, a name needs than other mentions do when it is used under 3 times, or 20 times or more."""
 LONGEST = 5
+_OPENERS = frozenset("“ ” ‘ . ! ? --".split())
 
 Form = tuple[str, ...]
 
@@ -47,14 +50,20 @@ def settle(words: list[str], mentions: list[Found], fixed: tuple[int, ...] = (),
     uses = defaultdict(list)
     for index, mention in enumerate(mentions):
         uses[_form(words, *mention.span)].append(index)
+    needed, ordinary = np.full(len(mentions), likely), set(words)
     for form in known:
-        share = BOOK_SHARE * (1 - 1 / len(uses[form])) ** 0.5
-        classes[uses[form]] += share * (classes[uses[form]].mean(axis=0) - classes[uses[form]])
+        own = uses[form]
+        # "Will" at the start of a sentence may be the verb, however often it is a name elsewhere.
+        unsure = [len(form) == 1 and form[0] in ordinary and words[mentions[i].span[0] - 1] in _OPENERS for i in own]
+        share = np.where(unsure, 0.2, BOOK_SHARE)[:, None] * (1 - 1 / len(own)) ** 0.5
+        classes[own] += share * (classes[own].mean(axis=0) - classes[own])
+        if classes[own].mean(axis=0)[1:].argmax() + 1 == NAME:
+            needed[own] *= RARE_NAME if len(own) < 3 else FREQUENT_NAME if len(own) >= 20 else 1
     person, place = classes[:, NAME:FAC], classes[:, FAC:]
     labels = np.where(person.sum(axis=1) >= place.sum(axis=1), NAME + person.argmax(axis=1), FAC + place.argmax(axis=1))
     kept = [
         mention._replace(label=label, classes=row)
-        for mention, label, row in zip(mentions, labels.tolist(), classes.tolist(), strict=True)
-        if 1 - row[NONE] >= likely
+        for mention, label, row, least in zip(mentions, labels.tolist(), classes.tolist(), needed, strict=True)
+        if 1 - row[NONE] >= least
     ]
     return sorted(kept)

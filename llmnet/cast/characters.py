@@ -48,7 +48,7 @@ def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
             # In a long book, a word that is never seen again is more likely a slip than someone's surname.
             if counts[main] < 30 or attested[name.words[-1]] > 1:
                 return alias
-        elif alias.endswith(f" {main}") and not name.titles and counts[alias] > 0.02 * counts[main]:
+        elif alias.endswith(f" {main}") and not name.titles and counts[alias] > 0.01 * counts[main]:
             return alias
     return main
 

@@ -45,7 +45,13 @@ class _Unifier:
     def _fits(self, form: Group, person: Group) -> bool:
         name = form.main
         same = any(other.words == name.words and len(name.words) > 1 for other in person.names)
-        if opposite(form, person) and (name.titles or not same or any(other.titles for other in person.names)):
+        # A few uses of a bare surname say little of gender.
+        guessed = self.sorts[name] == Sort.SURNAME and len(form.members) < 10 and person.gender == "male"
+        if (
+            opposite(form, person)
+            and not guessed
+            and (name.titles or not same or any(other.titles for other in person.names))
+        ):
             return False
         if not same and self._clashes(name, person):
             return False

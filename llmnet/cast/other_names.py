@@ -89,7 +89,7 @@ class _Joiner:
                 if evidence.against <= 0.6 * evidence.answered:
                     parts = self._parts(called) | self._parts(hearer)
                     needed = 3 if self._complementary(called, hearer) and "description" not in parts else 8
-                    sure = count >= needed and (needed == 3 or evidence.against <= 0.2 * count)
+                    sure = count >= needed and (needed == 3 or evidence.against <= 0.35 * evidence.answered)
                     yield _Proposal(called, hearer, sure, "when the first name is called, the second person answers")
 
     def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
