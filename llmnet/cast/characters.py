@@ -44,11 +44,13 @@ def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
     names = {alias: parse_name(alias) for alias, _ in counts.most_common()}
     main = next((alias for alias, name in names.items() if name.words), next(iter(names)))
     for alias, name in names.items():
-        if " " not in main and main in alias.split()[:-1] and not name.titles and len(name.words) > 1:
-            # In a long book, a word that is never seen again is more likely a slip than someone's surname.
-            if counts[main] < 30 or attested[name.words[-1]] > 1:
-                return alias
-        elif alias.endswith(f" {main}") and not name.titles and counts[alias] > 0.01 * counts[main]:
+        first, last = alias.split()[0], alias.split()[-1]
+        if name.titles or len(name.words) < 2 or first.isupper() or last.isupper():
+            continue
+        # In a long book, a word that is never seen again is more likely a slip than someone's surname.
+        if first == main and (counts[main] < 30 or attested[name.words[-1]] > 1):
+            return alias
+        if last == main and counts[alias] > 0.01 * counts[main]:
             return alias
     return main
 

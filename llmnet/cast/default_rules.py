@@ -38,6 +38,7 @@ class _Unifier:
         self.uses, self.usage, self.sorts = uses, usage, sorts
         elders = Counter(use.name for use in uses if use.before in ("old", "elder"))
         self._elders = {name for name, count in elders.items() if count > 1}
+        self._children = Counter(use.name for use in uses if use.before == "little")
         self.people: list[Group] = []
         self.questions: list[Question] = []
         self._index: dict[str, dict[Group, None]] = defaultdict(dict)
@@ -53,7 +54,8 @@ class _Unifier:
             and (name.titles or not same or any(other.titles for other in person.names))
         ):
             return False
-        if not same and self._clashes(name, person):
+        grown = name.station in ("mr", "master") and self._untold(form, person)
+        if not same and not grown and self._clashes(name, person):
             return False
         if len(name.words) > 1:
             full = [other for other in person.names if len(other.words) > 1]
@@ -61,6 +63,10 @@ class _Unifier:
             wholes = [whole for whole in full if _part_of(name, whole)]
             return same or all(compatible(name, o) or any(_part_of(o, whole) for whole in wholes) for o in full)
         return any(compatible(name, other) for other in person.names)
+
+    def _untold(self, form: Group, person: Group) -> bool:
+        """Whether both look like a narrator, who may well be Master as a boy and Mr. as a man."""
+        return self.usage.untold(form.members) and self.usage.untold(person.members)
 
     def _clashes(self, name: Name, person: Group) -> bool:
         """Servants call a grown man Master Tom and a wife Miss Anne, so titles before first names prove little."""
@@ -84,10 +90,16 @@ class _Unifier:
             return -1.0
         if not any(word in other.words for other in names):
             formal = [other.words[0] for other in names if other.words and familiar(word, other.words[0])]
-            return 0.5 if len(word) == 1 or any(word[:3] in first for first in formal) else -0.05 if formal else -9.0
+            return (
+                0.5
+                if len(word) == 1 or (evidence.near and any(word[:3] in first for first in formal))
+                else -0.05
+                if formal
+                else -9.0
+            )
         last = any(other.words[-1:] == name.words for other in names)
         if sort == Sort.FIRST:
-            return 3.0 if any(other.words[:1] == name.words for other in names) else -0.5
+            return 3.0 if any(other.words[:1] == name.words for other in names) else 0.7 if last else -0.5
         if sort == Sort.SURNAME:
             return (2.0 if last else -0.5) - 2.5 * (person.gender == "female")
         return self._titled_prior(name, person, evidence) - 4 * (not last)
@@ -99,6 +111,9 @@ class _Unifier:
         if full >= 8 and full > 0.3 * size and evidence.near < 0.6 * size:
             return -9.0
         if name in self._elders and not self._elders.intersection(person.names):
+            return -2.5
+        little = sum(self._children[other] for other in person.names)
+        if little > 0.2 * size and name.station not in ("unmarried", "master"):
             return -2.5
         if styled:
             return 1.5 if sum(n for _, n in styled) < 5 or name.station != "unmarried" else 0.5
@@ -124,7 +139,10 @@ class _Unifier:
         known = dict.fromkeys(person for key in keys for person in islice(self._index[key], MAX_NAMESAKES))
         fitting = sorted((p for p in known if self._fits(form, p)), key=lambda p: -len(p.members))[:MAX_CANDIDATES]
         evidence = {person: self.usage.compare(form.members, person.members) for person in fitting}
-        odds = {person: self._prior(name, person, evidence[person]) + evidence[person].odds for person in fitting}
+        odds = {
+            person: self._prior(name, person, evidence[person]) + evidence[person].odds + 2 * self._untold(form, person)
+            for person in fitting
+        }
         likely = [person for person in fitting if odds[person] > 0]
         likely.sort(key=lambda p: -(min(odds[p], 5) + log(1 + evidence[p].near) + 0.5 * log(len(p.members))))
         for person in fitting:

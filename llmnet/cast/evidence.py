@@ -10,6 +10,8 @@ from llmnet.text.document import Indices
 
 NEAR = 150
 """Tokens within which two uses belong to one scene."""
+CLAUSE = 30
+"""Tokens beyond which two uses in one long sentence no longer stand together."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +37,7 @@ class Evidence:
     def odds(self) -> float:
         """The log of the odds for one person, roughly. Scenes are not independent, so many count for less."""
         scenes = 0.25 * self.linked + 0.12 * (self.near - self.together)
-        total = scenes + 0.9 * self.answered - 1.3 * self.together - 0.9 * self.spoken
+        total = scenes + 0.9 * self.answered - 1.6 * self.together - 1.3 * self.spoken
         return total / max(1.0, self.near / 12) ** 0.7
 
 
@@ -47,11 +49,16 @@ class Usage:
         self._clauses = np.array([use.clause for use in uses])
         self._chains = np.array([np.nan if use.chain is None else use.chain for use in uses])
         self._speakers = np.array([use.speaker for use in uses])
+        self._spoken = np.array([use.spoken for use in uses])
         self._partners = np.array([use.partner for use in uses])
         self.hearers = np.array([use.hearer for use in uses])
 
     def _neighbours(self, some: Indices, others: Indices) -> Indices:
         return others[np.clip(np.searchsorted(others, some)[:, None] + np.arange(-2, 2), 0, len(others) - 1)]
+
+    def untold(self, some: Indices) -> bool:
+        """Whether a name is often spoken but hardly ever narrated, as a narrator's own names are."""
+        return len(some) >= 10 and self._spoken[some].mean() > 0.9
 
     def distances(self, some: Indices, others: Indices) -> np.ndarray:
         """The tokens from each of `some` to the nearest of `others`. One that follows it counts as farther."""
@@ -68,8 +75,9 @@ class Usage:
         some, others = sorted((one, other), key=len)
         neighbours = self._neighbours(some, others)
         linked = (self._chains[some, None] == self._chains[neighbours]).any(axis=1)
-        near = (np.abs(self.tokens[some, None] - self.tokens[neighbours]) <= NEAR).any(axis=1)
-        together = (self._clauses[some, None] == self._clauses[neighbours]).any(axis=1)
+        distances = np.abs(self.tokens[some, None] - self.tokens[neighbours])
+        near = (distances <= NEAR).any(axis=1)
+        together = ((self._clauses[some, None] == self._clauses[neighbours]) & (distances <= CLAUSE)).any(axis=1)
         answered, said, exchanged = (
             int(_among(voices[one], other).sum() + _among(voices[other], one).sum())
             for voices in (self.hearers, self._speakers, self._partners)

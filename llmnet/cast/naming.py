@@ -23,8 +23,11 @@ def _is_family(word: str, surnames: set[str]) -> bool:
     return word.endswith("s") and (word[:-1] in surnames or word.removesuffix("es") in surnames)
 
 
-def _is_title(words: tuple[str, ...]) -> bool:
-    return bool(title_of(words[0])) and title_of(words[-1]) not in _NO_NAMES
+def _may_name(words: tuple[str, ...], before: str, spoken: bool) -> bool:
+    """Whether capitalised words without "the" could be a name: "Mother" in narration, or "Good" in mid-sentence."""
+    if title_of(words[0]):
+        return not spoken and title_of(words[-1]) not in _NO_NAMES
+    return len(words) == 1 and before not in _ARTICLES and (before.isalpha() or before == ",")
 
 
 def _stands_alone(words: tuple[str, ...], before: str) -> bool:
@@ -59,7 +62,7 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
             # In "Naughty Cecil!" the first word has its capital only because it opens the sentence.
             trim = opens and key[1:] in forms
             settled.append(replace(mention, start=int(document.starts[start + 1])) if trim else mention)
-        elif words[end - 1][0].isupper() and (article == "the" or (_is_title(key) and not spoken[start])):
+        elif words[end - 1][0].isupper() and (article == "the" or _may_name(key, article, spoken[start])):
             described.append((plain, replace(mention, start=int(document.starts[first]), kind="name"), key))
         else:
             settled.append(plain)

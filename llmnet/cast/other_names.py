@@ -74,7 +74,8 @@ class _Joiner:
             elif any(compatible(a, b) for a, b in pairs):
                 sure = always and share >= 0.5  # the rules have weighed these chains, and found more against
             else:
-                sure = count >= 3 or (share >= 0.5 and (always or self._complementary(one, other)))
+                slight = always and min(len(one.members), len(other.members)) < 3
+                sure = count >= 3 or (share >= 0.5 and (slight or self._complementary(one, other)))
             yield _Proposal(one, other, sure, "coreference links the two names")
 
     def answering(self) -> Iterator[_Proposal]:
@@ -82,14 +83,22 @@ class _Joiner:
         for called in self.people:
             hearers = self.usage.hearers[called.members]
             answers = Counter(self.owner[hearer] for hearer in hearers[hearers >= 0].tolist())
+            # A name that is only ever called, and never told of, needs little to find its bearer.
+            fleeting = len(hearers) <= 8 and all(self.uses[index].spoken for index in called.members)
             for hearer, count in answers.most_common(2):
-                if hearer is called or count < max(2, 0.4 * answers.total(), min(15, 2 * answers[called])):
+                if hearer is called or count < max(2 - fleeting, 0.4 * answers.total(), min(15, 2 * answers[called])):
                     continue
                 evidence = self.usage.compare(called.members, hearer.members)
+                if self._complementary(called, hearer) and "description" not in self._parts(called) | self._parts(
+                    hearer
+                ):
+                    alike = called.gender == hearer.gender != "unknown"
+                    sure = count >= 3 or (fleeting and alike and count > 0.6 * answers.total() and not evidence.against)
+                elif count > 1:
+                    sure = count >= 8 and evidence.against <= 0.35 * evidence.answered
+                else:
+                    continue
                 if evidence.against <= 0.6 * evidence.answered:
-                    parts = self._parts(called) | self._parts(hearer)
-                    needed = 3 if self._complementary(called, hearer) and "description" not in parts else 8
-                    sure = count >= needed and (needed == 3 or evidence.against <= 0.35 * evidence.answered)
                     yield _Proposal(called, hearer, sure, "when the first name is called, the second person answers")
 
     def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
@@ -120,10 +129,10 @@ class _Joiner:
                 earlier, evidence = (as_maiden < settled).mean(), self.usage.compare(bride.members, wife.members)
                 if maiden.words[-1] == married.words[-1] or earlier <= 0.5 or evidence.against > 2 + len(as_wife) / 50:
                     continue
-                # Her first name may live on beside the new one, but then nothing may tell the two apart.
+                # Her first name may live on beside the new one, but then their use must show it.
                 gone = (bride.members < settled).mean() > 0.7
-                alike = evidence.against <= evidence.answered and evidence.near >= 8
-                often = min(len(as_maiden), len(as_wife)) >= 5 and len(tokens) >= 2
+                alike = evidence.against < evidence.answered + evidence.linked
+                often = len(as_maiden) >= 5 and len(as_wife) >= 10 and len(tokens) >= 2
                 sure = bool(earlier > 0.7 and often and (gone or alike))
                 reason = "the first name gives way to the second, and is used in talk of that marriage"
                 ranked.append(
@@ -145,10 +154,9 @@ def join_other_names(
         into: dict[Group, Group] = {}
         for proposal in list(propose(_Joiner(uses, usage, sorts, people))):
             names = proposal.names or (proposal.one.main, proposal.other.main)
-            one, other = proposal.one, proposal.other
-            while one in into or other in into:
-                one, other = into.get(one, one), into.get(other, other)
-            if one is other or opposite(one, other):
+            one, other = sorted(proposal[:2], key=lambda person: -len(person.members))
+            # A lesser name joins one person only, so that it cannot become a bridge between two.
+            if one in into or other in into or opposite(one, other):
                 continue
             questions.append(
                 Question("merged" if proposal.sure else "apart", names, proposal.reason, tuple(proposal.tokens))

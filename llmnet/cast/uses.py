@@ -37,6 +37,7 @@ class Use:
     partner: int = -1
     before: str = ""
     """The word before the name, in lower case."""
+    spoken: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ def uses_of(document: Document, sites: Sites, names: Sequence[int], voices: Sequ
         token, quote = sites.starts[index], sites.quote[index]
         speaker, hearer = voices[quote] if quote >= 0 else (-1, -1)
         before = document.words[token - 1].lower() if token else ""
-        context = (speaker, hearer if sites.address[index] else -1, partners.get(len(uses), -1), before)
+        context = (speaker, hearer if sites.address[index] else -1, partners.get(len(uses), -1), before, quote >= 0)
         uses.append(Use(alias, parse_name(alias), token, clauses[index], mention.chain, gender, *context))
     return uses
 

@@ -11,7 +11,7 @@ _TITLES: dict[Gender, str] = {
     "male": """
         mr mister master monsieur sir lord king prince duke count baron marquis marquess comte vicomte viscount earl
         emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa squire goodman
-        mester parson friar abbe abbé bishop archbishop cardinal pope deacon farmer massa marse mars captain colonel
+        parson friar abbe abbé bishop archbishop cardinal pope deacon farmer captain colonel
         major general lieutenant sergeant corporal admiral commodore ensign reverend canon dean archdeacon chevalier""",
     "unknown": """
         doctor professor judge justice governor senator president inspector constable detective superintendent
@@ -24,7 +24,9 @@ _SPELLINGS = {
     "mister": "mr", "missus": "mrs", "missis": "mrs", "mis": "mrs", "mme": "madame", "mlle": "mademoiselle",
     "dr": "doctor", "doc": "doctor", "prof": "professor", "capt": "captain", "cap'n": "captain", "col": "colonel",
     "gen": "general", "lieut": "lieutenant", "lt": "lieutenant", "sgt": "sergeant", "rev": "reverend",
-    "hon": "honourable", "honorable": "honourable", "auntie": "aunt", "aunty": "aunt",
+    "hon": "honourable", "honorable": "honourable",
+    "mas'r": "master", "massa": "master", "marse": "master", "mester": "master",
+    "auntie": "aunt", "aunty": "aunt",
 }  # fmt: skip
 
 PARTICLES = frozenset("de du da di del della des la le van von der den ter bin ibn al el of the".split())

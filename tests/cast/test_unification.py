@@ -50,7 +50,7 @@ def test_whoever_answers_to_a_name_bears_it():
 
 def test_a_bride_keeps_her_identity_and_is_listed_for_review():
     courtship = "[Miss Vale] was to marry [Mr. Marsh]." + PAUSE
-    cast = cast_of(courtship * 5 + ("[Mrs. Marsh] gave a dinner." + PAUSE) * 5)
+    cast = cast_of(courtship * 5 + ("[Mrs. Marsh] gave a dinner." + PAUSE) * 10)
     assert groups(cast) == sets("Miss Vale|Mrs. Marsh", "Mr. Marsh")
     assert [(doubt.kind, doubt.names) for doubt in cast.doubts] == [("merged", ("Miss Vale", "Mrs. Marsh"))]
 
@@ -113,3 +113,16 @@ def test_no_mention_has_two_owners_and_ids_are_unique(story, rules):
 @given(STORIES)
 def test_a_husband_is_never_his_wife(story):
     assert not any({"Mr. Vale", "Mrs. Vale"} <= group for group in groups(cast_of(f"It began. {story}")))
+
+
+def test_a_stray_name_is_no_bridge_between_two_people():
+    cast = cast_of("[Hugh Vale|1] met [Fury|1]." + PAUSE + "[Tom Marsh|2] met [Fury|2].")
+    assert named(cast, "Hugh Vale") != named(cast, "Tom Marsh")
+
+
+def test_a_child_does_not_bear_his_elders_title():
+    assert len(cast_of("[Captain Vale] came. He looked for little [Ned Vale|m].").characters) == 2
+
+
+def test_the_parts_of_a_long_name_are_one_person():
+    assert len(cast_of("[Long John|m] came. [John Silver|m] sat. [Long John Silver|m] rose.").characters) == 1
