@@ -12,7 +12,7 @@ from llmnet.cast.edits import Bearers, from_decisions, overruled
 from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Question
 from llmnet.cast.model import Cast, Rules, Speech
-from llmnet.cast.naming import settle_names
+from llmnet.cast.naming import settle_names, within_story
 from llmnet.cast.narrator import UNNAMED, find_narrators
 from llmnet.cast.other_names import join_other_names
 from llmnet.cast.sorts import sorts_of
@@ -77,7 +77,8 @@ def _speeches(quotations: Sequence[Quotation], turns: Sequence[Turn], ids: dict[
 
 
 def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
-    mentions = annotations.mentions if rules == "paper" else settle_names(document, annotations.mentions)
+    mentions = within_story(document, annotations.mentions)
+    mentions = mentions if rules == "paper" else settle_names(document, mentions)
     quotations = annotations.quotations or unattributed(document)
     quotes = token_spans(document, [(quotation.start, quotation.end) for quotation in quotations])
     sites = locate(document, mentions, quotes)

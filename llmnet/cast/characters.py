@@ -42,7 +42,8 @@ def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
     """The most used alias or, if that is one word, the most used fuller form of it."""
     counts = Counter(use.alias.title() if use.alias.isupper() else use.alias for use in uses)
     names = {alias: parse_name(alias) for alias, _ in counts.most_common()}
-    main = next((alias for alias, name in names.items() if name.words), next(iter(names)))
+    usual = next(iter(names))
+    main = next((alias for alias, name in names.items() if name.words and 50 * counts[alias] > counts[usual]), usual)
     for alias, name in names.items():
         first, last = alias.split()[0], alias.split()[-1]
         if name.titles or len(name.words) < 2 or first.isupper() or last.isupper():

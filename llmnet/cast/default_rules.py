@@ -39,6 +39,7 @@ class _Unifier:
         elders = Counter(use.name for use in uses if use.before in ("old", "elder"))
         self._elders = {name for name, count in elders.items() if count > 1}
         self._children = Counter(use.name for use in uses if use.before == "little")
+        self._womens = {word for name in sorts if name.gender == "female" for word in name.words}
         self.people: list[Group] = []
         self.questions: list[Question] = []
         self._index: dict[str, dict[Group, None]] = defaultdict(dict)
@@ -46,8 +47,9 @@ class _Unifier:
     def _fits(self, form: Group, person: Group) -> bool:
         name = form.main
         same = any(other.words == name.words and len(name.words) > 1 for other in person.names)
-        # A few uses of a bare surname say little of gender.
-        guessed = self.sorts[name] == Sort.SURNAME and len(form.members) < 10 and person.gender == "male"
+        # A bare surname says little of gender, unless it is used often and the book has a woman of that name.
+        guessed = self.sorts[name] == Sort.SURNAME and person.gender == "male" and bool(name.words)
+        guessed &= len(form.members) < 10 or self._womens.isdisjoint(name.words)
         if (
             opposite(form, person)
             and not guessed
@@ -157,8 +159,9 @@ class _Unifier:
         if len(likely) > 1 and len(likely[1].members) > 0.2 * len(usual.members):
             self.questions.append(Question("merged", (name, usual.main), "the name fits more than one person"))
         distances = np.array([self.usage.distances(form.members, person.members) for person in likely])
-        # The more a rival is named, the farther its presence is felt.
-        reach = np.array([REACH * min(len(person.members), 40) for person in likely])[:, None]
+        # The more a rival for a first name is named, the farther its presence is felt.
+        most = 40 if self.sorts[name] == Sort.FIRST else 0.5
+        reach = np.array([REACH * min(len(person.members), most) for person in likely])[:, None]
         distances[1:] = np.where(distances[1:] < reach[1:], 2 * distances[1:], np.inf)
         if len(name.words) > 1:
             distances[1:] = np.inf

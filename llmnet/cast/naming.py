@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 from llmnet.annotations import Mention
 from llmnet.names.parsing import parse_name
@@ -37,6 +38,12 @@ def _stands_alone(words: tuple[str, ...], before: str) -> bool:
     return alone and bool(name.words) and not person_of(" ".join(words))
 
 
+def within_story(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
+    """The mentions that hold a token. One in a heading or in other skipped matter holds none."""
+    firsts, lasts = document.token_at([m.start for m in mentions]), document.token_after([m.end for m in mentions])
+    return list(compress(mentions, (firsts < lasts).tolist()))
+
+
 def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions in text order, with the kind `name` on those alone that are a character's alias."""
     words, spoken = document.words, document.spoken()
@@ -67,9 +74,12 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
         else:
             settled.append(plain)
     counts = Counter(key for *_, key in described)
+    capitals = Counter(word.lower() for word in words if word[:1].isupper())
     named = {parse_name(document.phrase(m.start, m.end)).words for m in settled if m.kind == "name"}
     for plain, name, key in described:
         parsed = parse_name(" ".join(key))
-        titled = bool(parsed.words and (parsed.titles or parsed.words in named))
-        settled.append(name if counts[key] >= RECURRING or (titled and counts[key] > 1) else plain)
+        titled = bool(parsed.words and (parsed.titles or (parsed.words in named and not capitals[f"{key[-1]}s"])))
+        # Where there are many Hurons, "the Huron" is now one and now another.
+        recurs = counts[key] >= RECURRING and (titled or 4 * capitals[f"{key[-1]}s"] < counts[key])
+        settled.append(name if recurs or (titled and counts[key] > 1) else plain)
     return sorted({(m.start, m.end): m for m in settled}.values(), key=lambda mention: (mention.start, mention.end))

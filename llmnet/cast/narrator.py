@@ -5,7 +5,6 @@ A narrator is the person whom others call by name, and whom the narration itself
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -19,7 +18,9 @@ FIRST_PERSON = 0.008
 """The share of narration that is "I", "me" or "my" in a chapter told by someone in the story."""
 CHANGE = 6.0
 """The evidence that a change of narrator needs."""
-_INTRODUCTIONS = [tuple(p.split()) for p in ("my name is", "my name was", "call me", "called me", "called myself")]
+_INTRODUCTIONS = [
+    tuple(p.split()) for p in ("my name is", "my name was", "call me", "called me", "called myself", "i was called")
+]
 _CLOSINGS = frozenset({"yours", "affectionate", "loving", "obedient", "dutiful", "faithful", "humble"})
 _ACCOUNTS = frozenset({"journal", "diary", "narrative", "account", "statement"})
 
@@ -50,7 +51,7 @@ def _weight(words: list[str], sites: Sites, index: int, by_narrator: set[int]) -
     if quote >= 0 and quote not in by_narrator:
         return sites.address[index] * (1.5 if by_narrator & {quote - 1, quote + 1} else 0.7)
     if _is_introduced(words, start):
-        return 4.0
+        return CHANGE
     end = sites.ends[index]
     return CHANGE if _heads(words, end) or (quote < 0 and _signs(words, start, end)) else -0.8
 
@@ -76,11 +77,13 @@ def _evidence(document: Document, sites: Sites, owners: Sequence[int | None], by
         if owner is not None:
             evidence[sites.chapter[index]][owner] += _weight(document.words, sites, index, by_narrator)
             if sites.mentions[index].kind == "name":
-                bearers[document.words[sites.ends[index] - 1].lower()][owner] += 1
+                bearers[alias_key(" ".join(document.words[sites.starts[index] : sites.ends[index]]))][owner] += 1
     for chapter in document.layout.chapters:
-        for word, following in pairwise(alias_key(chapter.title).replace("'s", "").split()):
-            if word in bearers and following in _ACCOUNTS:
-                evidence[chapter.number][bearers[word].most_common(1)[0][0]] += 2 * CHANGE
+        title = alias_key(chapter.title).replace("'s", "").split()
+        for end in (end for end, word in enumerate(title) if word in _ACCOUNTS):
+            names = (" ".join(title[start:end]) for start in range(end))
+            if name := next((name for name in names if name in bearers), None):
+                evidence[chapter.number][bearers[name].most_common(1)[0][0]] += 2 * CHANGE
     return evidence
 
 

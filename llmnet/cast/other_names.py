@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +95,7 @@ class _Joiner:
                     alike = called.gender == hearer.gender != "unknown"
                     sure = count >= 3 or (fleeting and alike and count > 0.6 * answers.total() and not evidence.against)
                 elif count > 1:
-                    sure = count >= 8 and evidence.against <= 0.35 * evidence.answered
+                    sure = count >= 8 and evidence.against <= 0.35 * evidence.answered + 0.05 * evidence.linked
                 else:
                     continue
                 if evidence.against <= 0.6 * evidence.answered:
@@ -104,6 +104,24 @@ class _Joiner:
     def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
         name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
         return (name, np.array([i for i in person.members if self.uses[i].name == name])) if name else None
+
+    def namesakes(self) -> Iterator[_Proposal]:
+        """Women with one first name and two surnames, of which the first gives way to one that is also a Mrs."""
+        women = defaultdict(list)
+        for person in self.people:
+            full = next((name for name, n in person.names.most_common() if len(name.words) > 1 and n >= 3), None)
+            if full and person.gender == "female":
+                women[full.words[0]].append(
+                    (np.array([i for i in person.members if self.uses[i].name == full]), person)
+                )
+        for (early, maiden), (late, wife) in (pair for same in women.values() for pair in permutations(same[:5], 2)):
+            gives_way = np.quantile(early, 0.7) < np.quantile(late, 0.3)
+            if gives_way and self._styled(wife, "married") and not self._styled(maiden, "married"):
+                sure = len(early) >= 5 and not self.usage.compare(maiden.members, wife.members).together
+                names = self.uses[early[0]].name, self.uses[late[0]].name
+                yield _Proposal(
+                    maiden, wife, sure, "the first name stays and the surname changes, as in marriage", names
+                )
 
     def _weddings(self, words: list[str], maidens: Container[Group]) -> dict[str, dict[Group, list[int]]]:
         """By surname, the tokens at which it stands near each maiden and a word of marriage."""
@@ -150,13 +168,14 @@ def join_other_names(
 ) -> tuple[list[Group], list[Question]]:
     """The people after these merges, and every such merge that was made or considered."""
     questions = []
-    for propose in _Joiner.linked, _Joiner.answering, lambda joiner: joiner.brides(words):
+    for propose in _Joiner.linked, _Joiner.answering, lambda joiner: joiner.brides(words), _Joiner.namesakes:
         into: dict[Group, Group] = {}
         for proposal in list(propose(_Joiner(uses, usage, sorts, people))):
             names = proposal.names or (proposal.one.main, proposal.other.main)
             one, other = sorted(proposal[:2], key=lambda person: -len(person.members))
             # A lesser name joins one person only, so that it cannot become a bridge between two.
-            if one in into or other in into or opposite(one, other):
+            joined = (name for earlier, into_whom in into.items() if into_whom is one for name in earlier.names)
+            if one in into or other in into or opposite(one, other) or any(rivals(n, other.main) for n in joined):
                 continue
             questions.append(
                 Question("merged" if proposal.sure else "apart", names, proposal.reason, tuple(proposal.tokens))

@@ -9,6 +9,9 @@ from llmnet.cast.narrator import UNNAMED
 from llmnet.cast.speakers import Guess, Turn
 from llmnet.cast.uses import Sites
 
+STRAY = 2000
+"""Tokens beyond which a name used once or twice has more likely captured a chain than kept it."""
+
 Owners = list[int | None]
 """The person of each mention. Numbers below `UNNAMED` stand for people who are no characters."""
 
@@ -20,11 +23,13 @@ def through_chains(sites: Sites, named: Owners, *, by_majority: bool) -> Owners:
         if named[index] is not None and mention.chain is not None:
             names[mention.chain].append(index)
     main = {chain: Counter(named[i] for i in own).most_common(1)[0][0] for chain, own in names.items()}
-    owners = list(named)
+    owners, uses = list(named), Counter(named)
     for index, mention in enumerate(sites.mentions):
         if owners[index] is None and mention.chain in names and not mention.plural:
             own = names[mention.chain]
-            owners[index] = main[mention.chain] if by_majority else named[own[max(bisect_left(own, index) - 1, 0)]]
+            nearest = own[max(bisect_left(own, index) - 1, 0)]
+            stray = uses[named[nearest]] < 3 and abs(sites.starts[index] - sites.starts[nearest]) > STRAY
+            owners[index] = main[mention.chain] if by_majority else None if stray else named[nearest]
     return owners
 
 
