@@ -47,14 +47,7 @@ class _Unifier:
     def _fits(self, form: Group, person: Group) -> bool:
         name = form.main
         same = any(other.words == name.words and len(name.words) > 1 for other in person.names)
-        # A bare surname says little of gender, unless it is used often and the book has a woman of that name.
-        guessed = self.sorts[name] == Sort.SURNAME and person.gender == "male" and bool(name.words)
-        guessed &= len(form.members) < 10 or self._womens.isdisjoint(name.words)
-        if (
-            opposite(form, person)
-            and not guessed
-            and (name.titles or not same or any(other.titles for other in person.names))
-        ):
+        if opposite(form, person) and not self._gender_is_guessed(form, person, same):
             return False
         grown = name.station in ("mr", "master") and self._untold(form, person)
         if not same and not grown and self._clashes(name, person):
@@ -65,6 +58,18 @@ class _Unifier:
             wholes = [whole for whole in full if _part_of(name, whole)]
             return same or all(compatible(name, o) or any(_part_of(o, whole) for whole in wholes) for o in full)
         return any(compatible(name, other) for other in person.names)
+
+    def _gender_is_guessed(self, form: Group, person: Group, same: bool) -> bool:
+        """Whether a name's gender rests on too little to keep it from a person who may have the `same` full name."""
+        name, uses = form.main, len(form.members)
+        if self.sorts[name] != Sort.SURNAME or not name.words:
+            return same and not any(other.titles for other in (name, *person.names))
+        mans = person.gender == "male" and (uses < 10 or self._womens.isdisjoint(name.words))
+        return mans or self._sole_bearer(name, person, uses)
+
+    def _sole_bearer(self, name: Name, person: Group, uses: int) -> bool:
+        """Whether a seldom used bare surname can only be this much-named person's, as a housekeeper's may be."""
+        return len(self._index[name.words[0]]) == 1 and len(person.members) >= max(10, 2 * uses)
 
     def _untold(self, form: Group, person: Group) -> bool:
         """Whether both look like a narrator, who may well be Master as a boy and Mr. as a man."""
@@ -92,28 +97,25 @@ class _Unifier:
             return -1.0
         if not any(word in other.words for other in names):
             formal = [other.words[0] for other in names if other.words and familiar(word, other.words[0])]
-            return (
-                0.5
-                if len(word) == 1 or (evidence.near and any(word[:3] in first for first in formal))
-                else -0.05
-                if formal
-                else -9.0
-            )
+            if len(word) == 1 or (evidence.near and any(word[:3] in first for first in formal)):
+                return 0.5
+            return -0.05 if formal else -9.0
         last = any(other.words[-1:] == name.words for other in names)
         if sort == Sort.FIRST:
             return 3.0 if any(other.words[:1] == name.words for other in names) else 0.7 if last else -0.5
         if sort == Sort.SURNAME:
-            return (2.0 if last else -0.5) - 2.5 * (person.gender == "female")
+            unusual = person.gender == "female" and not self._sole_bearer(name, person, 0)
+            return (2.0 if last else -0.5) - 2.5 * unusual
         return self._titled_prior(name, person, evidence) - 4 * (not last)
 
     def _titled_prior(self, name: Name, person: Group, evidence: Evidence) -> float:
-        # Whoever is usually "Mr. John Knightley" or "Miss Marianne" is called so because the short form is an elder's.
+        # Whoever is usually "Mr. John Knightley" is called so because the short form is an elder's.
         styled = [(other, n) for other, n in person.names.items() if other.titles == name.titles]
         full, size = sum(n for other, n in styled if len(other.words) > 1), len(person.members)
         if full >= 8 and full > 0.3 * size and evidence.near < 0.6 * size:
             return -9.0
         if name in self._elders and not self._elders.intersection(person.names):
-            return -2.5
+            return -2.5 - evidence.against
         little = sum(self._children[other] for other in person.names)
         if little > 0.2 * size and name.station not in ("unmarried", "master"):
             return -2.5

@@ -50,6 +50,8 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
     spans = token_spans(document, [(mention.start, mention.end) for mention in mentions]).tolist()
     names = [words[start:end] for mention, (start, end) in zip(mentions, spans, strict=True) if mention.kind == "name"]
     surnames, forms = {name[-1] for name in names}, Counter(tuple(map(str.lower, name)) for name in names)
+    groups = (span for mention, span in zip(mentions, spans, strict=True) if mention.kind == "name" and mention.plural)
+    plurals = Counter(tuple(map(str.lower, words[start:end])) for start, end in groups)
     ordinary = {*words, "o"}
     settled: list[Mention] = []
     described: list[tuple[Mention, Mention, tuple[str, ...]]] = []
@@ -58,6 +60,8 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
         article = words[first - 1].lower() if first else ""
         key = tuple(word.lower() for word in words[first:end])
         plain = replace(mention, kind="nominal") if mention.kind == "name" else mention
+        if mention.kind == "name" and mention.plural and article != "the" and 3 * plurals[key] < forms[key]:
+            mention, plain = replace(mention, plural=False), replace(plain, plural=False)  # a man called Monks
         if mention.kind == "pronoun" or (mention.kind == "nominal" and not words[first][0].isupper()):
             settled.append(mention)
         elif _POWERS.issuperset(key):

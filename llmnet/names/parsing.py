@@ -112,7 +112,7 @@ def is_first_name(word: str) -> bool:
 
 def first_name_keys(word: str) -> list[str]:
     """Keys of which any two `familiar` names share one."""
-    return [_stem(word), *sorted(_nickname_stems(word))]
+    return [word[:3], _stem(word), *sorted(_nickname_stems(word))]
 
 
 @lru_cache(maxsize=100_000)
@@ -122,13 +122,15 @@ def _nickname_stems(word: str) -> frozenset[str]:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(ie|ey|y|i)$", "", word))
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(ie|ey|y|i|(?<=c)e)$", "", word))
 
 
 def familiar(one: str, other: str) -> bool:
     """Whether one first name is a familiar form of the other, as "Lizzy" is of "Elizabeth"."""
     a, b = _stem(one), _stem(other)
-    return a in _nickname_stems(other) or b in _nickname_stems(one) or (a == b and one != other)
+    short, long = sorted((one, other), key=len)
+    clipped = 2 < len(short) < len(long) and long.startswith(short) and not is_first_name(short)
+    return a in _nickname_stems(other) or b in _nickname_stems(one) or (a == b and one != other) or clipped
 
 
 def same_first(one: str, other: str) -> bool:
