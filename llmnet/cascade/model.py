@@ -4,6 +4,7 @@ import hashlib
 import os
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,17 +55,21 @@ class Model:
         self._encoder, self._spans, self._links, self._pairs = (
             onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"]) for name in FILES[:4]
         )
+        # These two graphs need hundreds of megabytes for a moment, so threads take turns in each.
+        self._in_spans, self._in_links = Lock(), Lock()
         self._vocabulary = inputs.Vocabulary(Tokenizer.from_file(str(folder / FILES[4])))
 
     def read(self, passage: inputs.Passage) -> tuple[Floats, Floats]:
         """Each word's vector, and the probability of each class for the span at every start and width."""
         windows = [self._encoder.run(None, vars(window))[0] for window in self._vocabulary.windows(passage)]
-        words, scores = self._spans.run(None, {"encoded": np.concatenate(windows)})
+        with self._in_spans:
+            words, scores = self._spans.run(None, {"encoded": np.concatenate(windows)})
         return words, softmax(scores)
 
     def link(self, words: Floats, arrays: dict[str, Indices]) -> tuple[Floats, Floats]:
         """The probabilities of each row's candidates, after that of none, and of each mention's traits."""
-        scores, traits = self._links.run(None, {"words": words, **arrays})
+        with self._in_links:
+            scores, traits = self._links.run(None, {"words": words, **arrays})
         return softmax(scores), softmax(traits)
 
     def label(self, words: Floats, people: Indices, places: Indices) -> Floats:
