@@ -120,3 +120,5 @@ class Annotations:
     graphs: tuple[PassageGraph, ...] | None = None
     decisions: tuple[Decision, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    weak_chains: bool = False
+    """Whether a chain that holds two unlike names is only a hint that they are one person's, as the cascade's is."""

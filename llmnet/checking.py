@@ -1,6 +1,8 @@
 """Checks what a user's own extractor returns."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -13,7 +15,10 @@ def checked(annotations: object, document: Document) -> Annotations:
     """A user's annotations as tuples of valid values. A misspelt `kind` would otherwise only give a wrong result."""
     if not isinstance(annotations, Annotations):
         raise UsageError(f"An extractor returns Annotations, not {type(annotations).__name__}.")
-    whole = {f.name: tuple(items) for f in fields(annotations) if (items := getattr(annotations, f.name)) is not None}
+    given = {field.name: getattr(annotations, field.name) for field in fields(annotations)}
+    whole: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, Iterable) else value for name, value in given.items()
+    }
     try:
         valid = TypeAdapter(Annotations).validate_python(asdict(Annotations(**whole)))
     except ValidationError as error:

@@ -30,8 +30,8 @@ def annotated(marked, **more):
     return document, Annotations(tuple(mentions), quotations=tuple(quotations), **more)
 
 
-def cast_of(marked, decisions=(), **options):
-    return build_cast(*annotated(marked, decisions=tuple(decisions)), **options)
+def cast_of(marked, decisions=(), weak_chains=False, **options):
+    return build_cast(*annotated(marked, decisions=tuple(decisions), weak_chains=weak_chains), **options)
 
 
 def groups(cast):

@@ -32,12 +32,8 @@ RECALL = 0.15
 _KINDS: dict[int, PlaceKind] = {FAC: "FAC", GPE: "GPE", LOC: "LOC"}
 
 
-def _offsets(document: Document, span: Span) -> Span:
-    return int(document.starts[span[0]]), int(document.ends[span[1] - 1])
-
-
 def _mention(document: Document, reference: chains.Reference, chain: int | None) -> Mention:
-    start, end = _offsets(document, reference.found.span)
+    start, end = document.offsets(*reference.found.span)
     kind: MentionKind = "name" if reference.found.label == NAME else "pronoun" if reference.pronoun else "nominal"
     return Mention(start, end, kind, chain, reference.gender, reference.plural)
 
@@ -50,8 +46,8 @@ def _quotations(document: Document, reading: Reading, beliefs: dict[Span, chains
     quotations = []
     for number, quote in enumerate(document.quotes):
         speaker, confidence = chains.speaker_of(reading.speakers.get(number, []), beliefs)
-        start, end = _offsets(document, (quote.start, quote.end))
-        quotations.append(Quotation(start, end, speaker and _offsets(document, speaker), confidence))
+        start, end = document.offsets(quote.start, quote.end)
+        quotations.append(Quotation(start, end, speaker and document.offsets(*speaker), confidence))
     return tuple(quotations)
 
 
@@ -60,7 +56,7 @@ def _with_places(
 ) -> Annotations:
     """Add the places, and their pairs with `people`, who are given as offsets by token span."""
     found = [mention for mention in found if mention.label >= FAC]
-    places = {mention.span: _offsets(document, mention.span) for mention in found}
+    places = {mention.span: document.offsets(*mention.span) for mention in found}
     linked = zip(found, chains.link_places(found), strict=True)
     pairs = [
         Pair(people[person], places[place], labels)
@@ -84,7 +80,9 @@ def decode(document: Document, reading: Reading, found: list[Found], *, coref: b
         r.found.span: _mention(document, r, chains.chain_of(r, beliefs[r.found.span]) if coref else None)
         for r in people
     }
-    annotations = Annotations(tuple(mentions.values()), quotations=_quotations(document, reading, beliefs))
+    annotations = Annotations(
+        tuple(mentions.values()), quotations=_quotations(document, reading, beliefs), weak_chains=True
+    )
     offsets = {span: (mention.start, mention.end) for span, mention in mentions.items()}
     return _with_places(annotations, document, reading, found, offsets) if places else annotations
 

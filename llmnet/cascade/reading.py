@@ -99,7 +99,7 @@ def over_stretches(
 def _proper(words: list[str]) -> bool:
     """Whether words have the shape of a name: capitals at both ends, and nothing but particles between."""
     first, last = words[0].removeprefix("d'"), words[-1].rpartition("-")[2].removeprefix("d'")
-    inner = all(word[0].isupper() or word in PARTICLES or word[0] == "." for word in words[1:-1])
+    inner = all(word[0].isupper() or word in PARTICLES or word[0] in ".'" for word in words[1:-1])
     inner &= all(title_of(a) or not (title_of(b) and b.endswith(".")) for a, b in pairwise(words))
     return (first[:1].isupper() or first in ("de", "van", "von")) and last[:1].isupper() and inner
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast import default_rules, paper_rules, references
@@ -17,10 +18,10 @@ from llmnet.cast.narrator import UNNAMED, find_narrators
 from llmnet.cast.other_names import join_other_names
 from llmnet.cast.sorts import sorts_of
 from llmnet.cast.speakers import Turn, tagged_voices, take_turns
-from llmnet.cast.uses import Use, locate, uses_of, uses_of_graphs
+from llmnet.cast.uses import TELLER, Sites, Use, locate, uses_of, uses_of_graphs
 from llmnet.names.parsing import alias_key
 from llmnet.pairs import token_spans
-from llmnet.text.document import Document
+from llmnet.text.document import Document, Indices
 
 NO_CORRECTIONS = Corrections()
 
@@ -35,7 +36,7 @@ def _unify(
     else:
         usage, sorts = Usage(uses), sorts_of(Counter(use.name for use in uses))
         people, questions = default_rules.unify(uses, usage, sorts)
-        people, more = join_other_names(document.words, uses, usage, sorts, people)
+        people, more = join_other_names(document.words, uses, usage, sorts, people, weak_chains=annotations.weak_chains)
         questions += more
     owners = [0] * len(uses)
     for number, person in enumerate(people):
@@ -65,7 +66,7 @@ def _corrected_narrators(
 
 def unattributed(document: Document) -> tuple[Quotation, ...]:
     """The document's quotations, for an extractor that gives none."""
-    return tuple(Quotation(int(document.starts[q.start]), int(document.ends[q.end - 1])) for q in document.quotes)
+    return tuple(Quotation(*document.offsets(quote.start, quote.end)) for quote in document.quotes)
 
 
 def _speeches(quotations: Sequence[Quotation], turns: Sequence[Turn], ids: dict[int | None, str]) -> tuple[Speech, ...]:
@@ -76,7 +77,24 @@ def _speeches(quotations: Sequence[Quotation], turns: Sequence[Turn], ids: dict[
     )
 
 
-def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
+class Survey(NamedTuple):
+    """A book's mentions and quotations among its tokens, before anyone is known to be anyone."""
+
+    sites: Sites
+    quotations: Sequence[Quotation]
+    quotes: Indices
+    tags: list[int | None]
+    uses: list[Use]
+
+
+def _by_mention(sites: Sites, of_names: Iterable[int]) -> references.Owners:
+    """A value for each name, spread out over all the mentions."""
+    values = iter(of_names)
+    return [next(values) if mention.kind == "name" else None for mention in sites.mentions]
+
+
+def survey(document: Document, annotations: Annotations, rules: Rules = "default") -> Survey:
+    """Locate the mentions and speech tags, and gather the uses of names."""
     mentions = within_story(document, annotations.mentions)
     mentions = mentions if rules == "paper" else settle_names(document, mentions)
     quotations = annotations.quotations or unattributed(document)
@@ -84,13 +102,15 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     sites = locate(document, mentions, quotes)
     names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
     tags = references.speaker_mentions(sites, quotations)
-
-    def by_mention(values: Iterable[int]) -> references.Owners:
-        return list(map(dict(zip(names, values, strict=True)).get, range(len(mentions))))
-
-    antecedents = references.through_chains(sites, by_mention(range(len(names))), by_majority=False)
+    antecedents = references.through_chains(sites, _by_mention(sites, range(len(names))), by_majority=False)
+    antecedents = [TELLER if own is None and i else own for own, i in zip(antecedents, sites.narrating, strict=True)]
     voices = tagged_voices(document, quotes, references.speaker_guesses(sites, antecedents, quotations, tags))
-    uses = uses_of(document, sites, names, voices)
+    return Survey(sites, quotations, quotes, tags, uses_of(document, sites, names, voices))
+
+
+def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
+    sites, quotations, quotes, tags, uses = survey(document, annotations, rules)
+    mentions = sites.mentions
     bearers, questions, corrections = _unify(document, annotations, uses, rules, corrections)
     roles = Roles(bearers, corrections)
 
@@ -105,7 +125,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     def corrected(owners: references.Owners) -> references.Owners:
         return [moved.get(index, owner) for index, owner in enumerate(owners)]
 
-    owners = corrected(by_mention(bearers.owners))
+    owners = corrected(_by_mention(sites, bearers.owners))
     owners = references.through_chains(sites, owners, by_majority=rules == "paper")
     narrators, overrule = _corrected_narrators(document, find_narrators(document, sites, owners, tags), roles)
     owners = corrected(references.through_narrators(sites, owners, narrators, overrule=overrule))

@@ -39,8 +39,11 @@ class Roles:
 
 
 def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
-    """The most used alias or, if that is one word, the most used fuller form of it."""
-    counts = Counter(use.alias.title() if use.alias.isupper() else use.alias for use in uses)
+    """The most used alias or, if that is one word, the most used fuller form of it. A description comes last."""
+    proper = [use for use in uses if use.before != "the"]
+    counts = Counter(
+        u.alias.title() if u.alias.isupper() else u.alias for u in (proper if 4 * len(proper) > len(uses) else uses)
+    )
     names = {alias: parse_name(alias) for alias, _ in counts.most_common()}
     usual = next(iter(names))
     main = next((alias for alias, name in names.items() if name.words and 50 * counts[alias] > counts[usual]), usual)

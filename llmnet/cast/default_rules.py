@@ -91,7 +91,7 @@ class _Unifier:
         if sort == Sort.FULL:
             return 4.0 if any(other.words == name.words for other in names) else 1.5
         if not name.words:
-            return 1.0
+            return 1.0 if evidence.near else -0.5
         word = name.words[0]
         if _CROWNS.intersection(name.titles) and not any(other.titles == name.titles for other in names):
             return -1.0
@@ -108,19 +108,24 @@ class _Unifier:
             return (2.0 if last else -0.5) - 2.5 * unusual
         return self._titled_prior(name, person, evidence) - 4 * (not last)
 
-    def _titled_prior(self, name: Name, person: Group, evidence: Evidence) -> float:
+    def _as_relative(self, name: Name, person: Group, evidence: Evidence) -> float:
+        """The log odds, below zero, if a titled surname looks like that of a person's elder. Otherwise zero."""
         # Whoever is usually "Mr. John Knightley" is called so because the short form is an elder's.
-        styled = [(other, n) for other, n in person.names.items() if other.titles == name.titles]
-        full, size = sum(n for other, n in styled if len(other.words) > 1), len(person.members)
-        if full >= 8 and full > 0.3 * size and evidence.near < 0.6 * size:
+        full = sum(n for other, n in person.names.items() if other.titles == name.titles and len(other.words) > 1)
+        size = len(person.members)
+        if full >= 8 and full > 0.2 * size and evidence.near < 0.6 * size:
             return -9.0
         if name in self._elders and not self._elders.intersection(person.names):
             return -2.5 - evidence.against
         little = sum(self._children[other] for other in person.names)
-        if little > 0.2 * size and name.station not in ("unmarried", "master"):
-            return -2.5
+        return -2.5 * (little > 0.2 * size and name.station not in ("unmarried", "master"))
+
+    def _titled_prior(self, name: Name, person: Group, evidence: Evidence) -> float:
+        if odds := self._as_relative(name, person, evidence):
+            return odds
+        styled = sum(n for other, n in person.names.items() if other.titles == name.titles)
         if styled:
-            return 1.5 if sum(n for _, n in styled) < 5 or name.station != "unmarried" else 0.5
+            return 1.5 if styled < 5 or name.station != "unmarried" else 0.5
         rivals = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
         if name.station == "married":
             return 0.0 if evidence.near >= 4 and not evidence.against else -0.6
@@ -153,11 +158,14 @@ class _Unifier:
             if abs(odds[person]) < DOUBTFUL and (person in likely[:1] or not likely):
                 reason = "the names fit, but their use hardly shows whether they are one person's"
                 self.questions.append(Question("merged" if likely else "apart", (name, person.main), reason))
+        usual = likely[0] if likely else form
+        if self.sorts[name] == Sort.TITLED_SURNAME:
+            unlinked = (p for p in fitting if evidence[p].against or not evidence[p].linked)
+            usual.relatives.update(p for p in unlinked if self._as_relative(name, p, evidence[p]))
         if not likely:
             self.people.append(form)
             self._add(form, form)
             return
-        usual = likely[0]
         if len(likely) > 1 and len(likely[1].members) > 0.2 * len(usual.members):
             self.questions.append(Question("merged", (name, usual.main), "the name fits more than one person"))
         distances = np.array([self.usage.distances(form.members, person.members) for person in likely])

@@ -51,14 +51,18 @@ class Usage:
         self._speakers = np.array([use.speaker for use in uses])
         self._spoken = np.array([use.spoken for use in uses])
         self._partners = np.array([use.partner for use in uses])
-        self.hearers = np.array([use.hearer for use in uses])
+        self._hearers = np.array([use.hearer for use in uses])
 
     def _neighbours(self, some: Indices, others: Indices) -> Indices:
         return others[np.clip(np.searchsorted(others, some)[:, None] + np.arange(-2, 2), 0, len(others) - 1)]
 
+    def spoken_share(self, some: Indices) -> float:
+        """The share of the uses that stand in quotations."""
+        return float(self._spoken[some].mean())
+
     def untold(self, some: Indices) -> bool:
         """Whether a name is often spoken but hardly ever narrated, as a narrator's own names are."""
-        return len(some) >= 10 and self._spoken[some].mean() > 0.9
+        return len(some) >= 10 and self.spoken_share(some) > 0.9
 
     def distances(self, some: Indices, others: Indices) -> np.ndarray:
         """The tokens from each of `some` to the nearest of `others`. One that follows it counts as farther."""
@@ -67,7 +71,7 @@ class Usage:
         distances = np.where(offsets >= 0, offsets, -3 * offsets) + 1
         distances = np.where(self._chains[some, None] == self._chains[neighbours], distances / 4, distances).min(axis=1)
         return np.select(
-            [_among(self.hearers[some], others), _among(self._speakers[some], others)], [1, 1e9], distances
+            [_among(self._hearers[some], others), _among(self._speakers[some], others)], [1, 1e9], distances
         )
 
     def compare(self, one: Indices, other: Indices) -> Evidence:
@@ -80,7 +84,7 @@ class Usage:
         together = ((self._clauses[some, None] == self._clauses[neighbours]) & (distances <= CLAUSE)).any(axis=1)
         answered, said, exchanged = (
             int(_among(voices[one], other).sum() + _among(voices[other], one).sum())
-            for voices in (self.hearers, self._speakers, self._partners)
+            for voices in (self._hearers, self._speakers, self._partners)
         )
         return Evidence(
             int((near | linked).sum()), int(linked.sum()), int((together & ~linked).sum()), answered, said + exchanged

@@ -16,11 +16,12 @@ from llmnet.text.document import Indices
 
 @dataclass(eq=False)
 class Group:
-    """The sorted indices of some uses, and how often each name is among them."""
+    """The sorted indices of some uses, how often each name is among them, and the people known to be other ones."""
 
     members: Indices
     names: Counter[Name]
     votes: Counter[Gender] = field(default_factory=Counter)
+    relatives: set["Group"] = field(default_factory=set)
 
     @cached_property
     def gender(self) -> Gender:
@@ -35,6 +36,7 @@ class Group:
         self.members = np.union1d(self.members, other.members)
         self.names += other.names
         self.votes += other.votes
+        self.relatives |= other.relatives
         vars(self).pop("gender", None)
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from typing import NamedTuple
 
 from llmnet.annotations import Mention
 from llmnet.names.parsing import parse_name
@@ -14,28 +15,82 @@ from llmnet.text.document import Document
 
 _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
 _NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
-
-
 _PLURAL_TITLES = frozenset({"misses", "messrs", "messrs.", "messieurs", "mesdames"})
 _POWERS = frozenset("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah".split())
+_BYNAMES = frozenset({"Old", "Young", "Little"})
 
 
-def _is_family(word: str, surnames: set[str]) -> bool:
-    return word.endswith("s") and (word[:-1] in surnames or word.removesuffix("es") in surnames)
+class _Phrase(NamedTuple):
+    """A mention without the "the" of a description: its first token, its words in lower case, and the word before."""
+
+    mention: Mention
+    first: int
+    words: tuple[str, ...]
+    before: str
 
 
-def _may_name(words: tuple[str, ...], before: str, spoken: bool) -> bool:
-    """Whether capitalised words without "the" could be a name: "Mother" in narration, or "Good" in mid-sentence."""
-    if title_of(words[0]):
-        return not spoken and title_of(words[-1]) not in _NO_NAMES
-    return len(words) == 1 and before not in _ARTICLES and (before.isalpha() or before == ",")
+def _phrase(words: list[str], mention: Mention, start: int, end: int) -> _Phrase:
+    first = start + (mention.kind == "nominal" and words[start].lower() == "the" and end - start > 1)
+    return _Phrase(mention, first, tuple(map(str.lower, words[first:end])), words[first - 1].lower() if first else "")
 
 
-def _stands_alone(words: tuple[str, ...], before: str) -> bool:
+def _unnamed(mention: Mention) -> Mention:
+    return replace(mention, kind="nominal") if mention.kind == "name" else mention
+
+
+def _stands_alone(phrase: _Phrase) -> bool:
     """Whether a name is one whatever the rest of the book says: "a Miss Hawkins" is, but not "a Dowell"."""
-    name = parse_name(" ".join(words))
-    alone = before not in _ARTICLES or (before == "a" and bool(name.titles))
-    return alone and bool(name.words) and not person_of(" ".join(words))
+    name = parse_name(" ".join(phrase.words))
+    alone = phrase.before not in _ARTICLES or (phrase.before == "a" and bool(name.titles))
+    return phrase.mention.kind == "name" and alone and bool(name.words) and not person_of(" ".join(phrase.words))
+
+
+class _Book:
+    """What a whole book shows of its capitalised phrases."""
+
+    def __init__(self, document: Document, phrases: Sequence[_Phrase]) -> None:
+        self.document, self.words, self.spoken = document, document.words, document.spoken()
+        names = [phrase for phrase in phrases if phrase.mention.kind == "name"]
+        self.surnames = {name.words[-1] for name in names}
+        self.forms = Counter(name.words for name in names)
+        self.plurals = Counter(name.words for name in names if name.mention.plural)
+        self.ordinary = {*self.words, "o"}
+        self.capitals = Counter(word.lower() for word in self.words if word[:1].isupper())
+
+    def is_group(self, phrase: _Phrase) -> bool:
+        mention, _, words, before = phrase
+        # A man called Monks is taken for several now and then.
+        mistaken = mention.kind == "name" and before != "the" and 3 * self.plurals[words] < self.forms[words]
+        singulars = {words[-1].removesuffix("s"), words[-1].removesuffix("es")} - {words[-1]}
+        family = before == "the" and not singulars.isdisjoint(self.surnames)
+        return (mention.plural and not mistaken) or family or words[0] in _PLURAL_TITLES
+
+    def bounded(self, phrase: _Phrase) -> Mention:
+        """A name with the "Old" of "Old Cotter", and without a word that only a sentence's start has capitalised."""
+        mention, first, words, before = phrase
+        common = words[0] in self.ordinary and not title_of(words[0]) and self.words[first] not in _BYNAMES
+        if common and not before[:1].isalnum() and self.forms[words] == 1 and words[1:] in self.forms:
+            mention = replace(mention, start=int(self.document.starts[first + 1]))
+        elif first and self.words[first - 1] in _BYNAMES:
+            mention = replace(mention, start=int(self.document.starts[first - 1]))
+        return replace(mention, plural=False) if mention.plural else mention
+
+    def may_name(self, phrase: _Phrase) -> bool:
+        """Whether a phrase is a name if it recurs: "the Hatter", "Mother" in narration, or "Good" in mid-sentence."""
+        _, first, words, before = phrase
+        if before == "the":
+            return self.words[first + len(words) - 1][0].isupper()
+        if title_of(words[0]):
+            capitalised = self.words[first + len(words) - 1][0].isupper()
+            return capitalised and not self.spoken[first] and title_of(words[-1]) not in _NO_NAMES
+        return len(words) == 1 and before not in _ARTICLES and (before.isalpha() or before == ",")
+
+    def recurs(self, words: tuple[str, ...], count: int, named: set[tuple[str, ...]]) -> bool:
+        """Whether such a phrase is used enough. Where there are many Hurons, "the Huron" is now one and now another."""
+        name, plurals = parse_name(" ".join(words)), self.capitals[f"{words[-1]}s"]
+        if name.words and (name.titles or (name.words in named and not plurals)):
+            return count > 1
+        return count >= RECURRING and 4 * plurals < count
 
 
 def within_story(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
@@ -46,44 +101,26 @@ def within_story(document: Document, mentions: Sequence[Mention]) -> list[Mentio
 
 def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions in text order, with the kind `name` on those alone that are a character's alias."""
-    words, spoken = document.words, document.spoken()
-    spans = token_spans(document, [(mention.start, mention.end) for mention in mentions]).tolist()
-    names = [words[start:end] for mention, (start, end) in zip(mentions, spans, strict=True) if mention.kind == "name"]
-    surnames, forms = {name[-1] for name in names}, Counter(tuple(map(str.lower, name)) for name in names)
-    groups = (span for mention, span in zip(mentions, spans, strict=True) if mention.kind == "name" and mention.plural)
-    plurals = Counter(tuple(map(str.lower, words[start:end])) for start, end in groups)
-    ordinary = {*words, "o"}
-    settled: list[Mention] = []
-    described: list[tuple[Mention, Mention, tuple[str, ...]]] = []
-    for mention, (start, end) in zip(mentions, spans, strict=True):
-        first = start + (mention.kind == "nominal" and words[start].lower() == "the" and end - start > 1)
-        article = words[first - 1].lower() if first else ""
-        key = tuple(word.lower() for word in words[first:end])
-        plain = replace(mention, kind="nominal") if mention.kind == "name" else mention
-        if mention.kind == "name" and mention.plural and article != "the" and 3 * plurals[key] < forms[key]:
-            mention, plain = replace(mention, plural=False), replace(plain, plural=False)  # a man called Monks
-        if mention.kind == "pronoun" or (mention.kind == "nominal" and not words[first][0].isupper()):
-            settled.append(mention)
-        elif _POWERS.issuperset(key):
-            settled.append(plain)
-        elif mention.plural or key[0] in _PLURAL_TITLES or (article == "the" and _is_family(words[end - 1], surnames)):
-            settled.append(replace(plain, plural=True))
-        elif mention.kind == "name" and _stands_alone(key, article):
-            opens = not article[:1].isalnum() and forms[key] == 1 and key[0] in ordinary and not title_of(key[0])
-            # In "Naughty Cecil!" the first word has its capital only because it opens the sentence.
-            trim = opens and key[1:] in forms
-            settled.append(replace(mention, start=int(document.starts[start + 1])) if trim else mention)
-        elif words[end - 1][0].isupper() and (article == "the" or _may_name(key, article, spoken[start])):
-            described.append((plain, replace(mention, start=int(document.starts[first]), kind="name"), key))
+    settled = [mention for mention in mentions if mention.kind == "pronoun"]
+    others = [mention for mention in mentions if mention.kind != "pronoun"]
+    spans = token_spans(document, [(mention.start, mention.end) for mention in others]).tolist()
+    phrases = [_phrase(document.words, mention, *span) for mention, span in zip(others, spans, strict=True)]
+    book, undecided = _Book(document, phrases), []
+    for phrase in phrases:
+        mention = phrase.mention
+        if (mention.kind == "nominal" and not book.words[phrase.first][0].isupper()) or set(phrase.words) <= _POWERS:
+            settled.append(_unnamed(mention))
+        elif book.is_group(phrase):
+            settled.append(replace(_unnamed(mention), plural=True))
+        elif _stands_alone(phrase):
+            settled.append(book.bounded(phrase))
+        elif book.may_name(phrase):
+            undecided.append(phrase)
         else:
-            settled.append(plain)
-    counts = Counter(key for *_, key in described)
-    capitals = Counter(word.lower() for word in words if word[:1].isupper())
+            settled.append(_unnamed(mention))
+    counts = Counter(phrase.words for phrase in undecided)
     named = {parse_name(document.phrase(m.start, m.end)).words for m in settled if m.kind == "name"}
-    for plain, name, key in described:
-        parsed = parse_name(" ".join(key))
-        titled = bool(parsed.words and (parsed.titles or (parsed.words in named and not capitals[f"{key[-1]}s"])))
-        # Where there are many Hurons, "the Huron" is now one and now another.
-        recurs = counts[key] >= RECURRING and (titled or 4 * capitals[f"{key[-1]}s"] < counts[key])
-        settled.append(name if recurs or (titled and counts[key] > 1) else plain)
+    for mention, first, words, _ in undecided:
+        name = replace(mention, start=int(document.starts[first]), kind="name", plural=False)
+        settled.append(name if book.recurs(words, counts[words], named) else _unnamed(mention))
     return sorted({(m.start, m.end): m for m in settled}.values(), key=lambda mention: (mention.start, mention.end))

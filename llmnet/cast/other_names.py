@@ -1,6 +1,6 @@
-"""Joins people whose names have nothing in common, on the evidence of chains, of who answers, or of a wedding."""
+"""Joins people whom their names alone left apart, on the evidence of chains, of all signs together, or of a wedding."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
@@ -9,8 +9,9 @@ import numpy as np
 
 from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Group, Question, opposite
+from llmnet.cast.likeness import CROWD, POSSIBLE, Likeness, chance, is_enough, reason
 from llmnet.cast.sorts import Sort
-from llmnet.cast.uses import Use
+from llmnet.cast.uses import TELLER, Use
 from llmnet.names.parsing import Name, compatible, rivals
 from llmnet.text.document import Indices
 
@@ -29,77 +30,56 @@ class _Proposal(NamedTuple):
 
 class _Joiner:
     def __init__(self, uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort], people: list[Group]) -> None:
-        self.uses, self.usage, self.sorts, self.people = uses, usage, sorts, people
-        self.owner = {index: person for person in people for index in person.members.tolist()}
-
-    def _parts(self, person: Group) -> set[str]:
-        """The parts of a name that a person is known by."""
-        parts = {Sort.FULL: {"first", "last"}, Sort.FIRST: {"first"}}
-        if 2 * sum(self.uses[index].before == "the" for index in person.members[:50]) > len(person.members[:50]):
-            return {"description"}
-        usual = [name for name, count in person.names.items() if count > 1 or len(person.members) < 30]
-        if not any(name.titles or len(name.words) > 1 for name in usual):
-            return {"first"}
-        return {part for name in usual if name.words for part in parts.get(self.sorts[name], {"last"})}
-
-    def _complementary(self, one: Group, other: Group) -> bool:
-        """Whether one lacks what the other has, as "Lucy" and "Miss Honeychurch" do."""
-        return not self._parts(one) & self._parts(other)
+        self.uses, self.usage, self.people = uses, usage, people
+        self.likeness = Likeness(uses, usage, sorts, people)
+        self.owner = self.likeness.owner
 
     def linked(self) -> Iterator[_Proposal]:
-        """People whose names share most of the chains that they could share."""
-        chains: dict[int, dict[Group, None]] = defaultdict(dict)
-        for index, use in enumerate(self.uses):
-            if use.chain is not None:
-                chains[use.chain][self.owner[index]] = None
-        spread = Counter(person for bearers in chains.values() for person in bearers)
-        rank = {person: number for number, person in enumerate(self.people)}
-        small = (sorted(bearers, key=rank.__getitem__) for bearers in chains.values() if len(bearers) < 8)
-        for (one, other), count in Counter(
-            pair for bearers in small for pair in combinations(bearers, 2)
-        ).most_common():
-            share = count / min(spread[one], spread[other])
-            if share <= 0.1:
-                continue
+        """People whose names share most of the chains that they could share. This takes the chains on trust."""
+        for (one, other), count in self.likeness.shared_chains.most_common():
+            share = self.likeness.chain_share(one, other)
             evidence = self.usage.compare(one.members, other.members)
             always = evidence.linked == evidence.near and evidence.against <= evidence.linked
-            if not always and (evidence.linked < 0.5 * evidence.near or evidence.against > 0.2 * evidence.linked):
+            mostly = evidence.linked >= 0.5 * evidence.near and evidence.against <= 0.2 * evidence.linked
+            parts = [self.likeness.parts[one], self.likeness.parts[other]]
+            described = parts.count({"description"})
+            if share <= 0.1 or not (always or mostly) or described == 2 or (described and count < 3):
                 continue
             pairs = [(a, b) for a in one.names for b in other.names]
-            described = [self._parts(one), self._parts(other)].count({"description"})
-            if described == 2 or (described and count < 3):
-                continue
             if any(rivals(a, b) for a, b in pairs):
                 sure = always and count >= 3
             elif any(compatible(a, b) for a, b in pairs):
                 sure = always and share >= 0.5  # the rules have weighed these chains, and found more against
             else:
-                slight = always and min(len(one.members), len(other.members)) < 3
-                sure = count >= 3 or (share >= 0.5 and (slight or self._complementary(one, other)))
+                slight = always and len(one.members) < 3
+                sure = count >= 3 or (share >= 0.5 and (slight or not parts[0] & parts[1]))
             yield _Proposal(one, other, sure, "coreference links the two names")
 
-    def answering(self) -> Iterator[_Proposal]:
-        """People who are called by one name and answer under another."""
-        for called in self.people:
-            hearers = self.usage.hearers[called.members]
-            answers = Counter(self.owner[hearer] for hearer in hearers[hearers >= 0].tolist())
-            # A name that is only ever called, and never told of, needs little to find its bearer.
-            fleeting = len(hearers) <= 8 and all(self.uses[index].spoken for index in called.members)
-            for hearer, count in answers.most_common(2):
-                if hearer is called or count < max(2 - fleeting, 0.4 * answers.total(), min(15, 2 * answers[called])):
-                    continue
-                evidence = self.usage.compare(called.members, hearer.members)
-                if self._complementary(called, hearer) and "description" not in self._parts(called) | self._parts(
-                    hearer
-                ):
-                    alike = called.gender == hearer.gender != "unknown"
-                    sure = count >= 3 or (fleeting and alike and count > 0.6 * answers.total() and not evidence.against)
-                elif count > 1:
-                    sure = count >= 8 and evidence.against <= 0.35 * evidence.answered + 0.05 * evidence.linked
-                else:
-                    continue
-                if evidence.against <= 0.6 * evidence.answered:
-                    yield _Proposal(called, hearer, sure, "when the first name is called, the second person answers")
+    def narrating(self) -> Iterator[_Proposal]:
+        """Names that are said more than narrated, and to which the narrator answers in the same part of the book."""
+        answered = defaultdict(list)
+        for index, use in enumerate(self.uses):
+            if use.hearer == TELLER:
+                answered[self.owner[index]].append(use.token)
+        names = [
+            person
+            for person in sorted(answered, key=lambda person: -len(answered[person]))
+            if len(answered[person]) >= max(2, 0.4 * self.likeness.calls[person])
+            and self.usage.spoken_share(person.members) > 0.6
+        ]
+        for main, other in combinations(names[:CROWD], 2):
+            first, last = np.quantile(answered[main], [0.05, 0.95])
+            if any(first <= token <= last for token in answered[other]):
+                sure = len(answered[other]) >= 4 and first <= np.median(answered[other]) <= last
+                yield _Proposal(other, main, bool(sure), "the narrator answers to both names")
+
+    def alike(self) -> Iterator[_Proposal]:
+        """People who may be one by all the signs together, the likeliest first."""
+        signs = {couple: self.likeness.signs(*couple) for couple in self.likeness.candidates()}
+        chances = {couple: chance(own) for couple, own in signs.items()}
+        for couple in sorted(chances, key=chances.__getitem__, reverse=True):
+            if chances[couple] >= POSSIBLE:
+                yield _Proposal(*couple, is_enough(signs[couple]), reason(signs[couple]))
 
     def _styled(self, person: Group, station: str) -> tuple[Name, Indices] | None:
         name = next((name for name, _ in person.names.most_common() if name.station == station and name.words), None)
@@ -152,9 +132,9 @@ class _Joiner:
                 alike = evidence.against < evidence.answered + evidence.linked
                 often = len(as_maiden) >= 5 and len(as_wife) >= 10 and len(tokens) >= 2
                 sure = bool(earlier > 0.7 and often and (gone or alike))
-                reason = "the first name gives way to the second, and is used in talk of that marriage"
+                why = "the first name gives way to the second, and is used in talk of that marriage"
                 ranked.append(
-                    (sure, earlier * len(tokens), _Proposal(bride, wife, sure, reason, (maiden, married), tokens[:2]))
+                    (sure, earlier * len(tokens), _Proposal(bride, wife, sure, why, (maiden, married), tokens[:2]))
                 )
         taken: set[Group] = set()
         for *_, proposal in sorted(ranked, key=lambda entry: entry[:2], reverse=True):
@@ -164,18 +144,30 @@ class _Joiner:
 
 
 def join_other_names(
-    words: list[str], uses: Sequence[Use], usage: Usage, sorts: dict[Name, Sort], people: list[Group]
+    words: list[str],
+    uses: Sequence[Use],
+    usage: Usage,
+    sorts: dict[Name, Sort],
+    people: list[Group],
+    *,
+    weak_chains: bool,
 ) -> tuple[list[Group], list[Question]]:
     """The people after these merges, and every such merge that was made or considered."""
     questions = []
-    for propose in _Joiner.linked, _Joiner.answering, lambda joiner: joiner.brides(words), _Joiner.namesakes:
+    steps = [_Joiner.linked, _Joiner.narrating, _Joiner.alike, lambda joiner: joiner.brides(words), _Joiner.namesakes]
+    for propose in steps[weak_chains:]:
         into: dict[Group, Group] = {}
         for proposal in list(propose(_Joiner(uses, usage, sorts, people))):
             names = proposal.names or (proposal.one.main, proposal.other.main)
             one, other = sorted(proposal[:2], key=lambda person: -len(person.members))
             # A lesser name joins one person only, so that it cannot become a bridge between two.
             joined = (name for earlier, into_whom in into.items() if into_whom is one for name in earlier.names)
-            if one in into or other in into or opposite(one, other) or any(rivals(n, other.main) for n in joined):
+            if (
+                one in into
+                or other in into
+                or opposite(one, other)
+                or (any(rivals(n, other.main) for n in joined) and propose is not _Joiner.narrating)
+            ):
                 continue
             questions.append(
                 Question("merged" if proposal.sure else "apart", names, proposal.reason, tuple(proposal.tokens))

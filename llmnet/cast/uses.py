@@ -10,9 +10,12 @@ import numpy as np
 from llmnet.annotations import Gender, Mention, PassageGraph
 from llmnet.names.parsing import Name, parse_name
 from llmnet.names.pronouns import PRONOUN_GENDER, Person, person_of
+from llmnet.names.titles import EPITHETS
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document, Indices
 
+TELLER = 2**40
+"""Stands for a use of the narrator's name where a speech tag says "I"."""
 _BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
 _AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
 _ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
@@ -36,7 +39,7 @@ class Use:
     hearer: int = -1
     partner: int = -1
     before: str = ""
-    """The word before the name, in lower case."""
+    """The word before the name proper, in lower case."""
     spoken: bool = False
 
 
@@ -115,7 +118,10 @@ def uses_of(document: Document, sites: Sites, names: Sequence[int], voices: Sequ
         gender = of_chain.get(mention.chain, "unknown") if mention.gender == "unknown" else mention.gender
         token, quote = sites.starts[index], sites.quote[index]
         speaker, hearer = voices[quote] if quote >= 0 else (-1, -1)
-        before = document.words[token - 1].lower() if token else ""
+        first = document.words[token].lower()
+        before = (
+            first if first in EPITHETS and first != alias.lower() else document.words[token - 1].lower() * bool(token)
+        )
         context = (speaker, hearer if sites.address[index] else -1, partners.get(len(uses), -1), before, quote >= 0)
         uses.append(Use(alias, parse_name(alias), token, clauses[index], mention.chain, gender, *context))
     return uses

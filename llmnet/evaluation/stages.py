@@ -73,7 +73,8 @@ def with_gold_chains(annotations: Annotations, gold: Gold) -> Annotations:
     names, labels = labels_of(annotations).names, gold_labels(gold)
     ending_at = {name[1]: name for name in names}
     chains = [tuple(ending_at.get(s[1], s) if s in gold.names else s for s in chain) for chain in labels.chains]
-    return replace(annotations, mentions=as_annotations(gold.excerpt.text, Labels(names, tuple(chains))).mentions)
+    mentions = as_annotations(gold.excerpt.text, Labels(names, tuple(chains))).mentions
+    return replace(annotations, mentions=mentions, weak_chains=False)
 
 
 def names_only(annotations: Annotations) -> Annotations:

@@ -42,7 +42,7 @@ class Passage:
     @property
     def span(self) -> Span:
         """Where the passage lies in the book, without its context."""
-        return int(self.document.starts[self.first]), int(self.document.ends[self.last - 1])
+        return self.document.offsets(self.first, self.last)
 
     @property
     def text(self) -> str:

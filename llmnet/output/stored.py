@@ -68,7 +68,7 @@ def write_stored(result: Result, folder: Path) -> None:
         "llmnet": result.run["extracted_by"],
         "text_sha256": result.text_hash,
         "layout": _LAYOUT.dump_python(result.document.layout, warnings=False),
-        **{name: None if records is None else _columns(records) for name, records in annotations.items()},
+        **{name: _columns(value) if isinstance(value, tuple) else value for name, value in annotations.items()},
     }
     (folder / TEXT).write_bytes(result.document.text.encode("utf-8"))
     (folder / ANNOTATIONS).write_bytes(_json(stored, separators=(",", ":")))
@@ -93,7 +93,7 @@ def read_stored(folder: Path) -> Stored:
     try:
         layout = _LAYOUT.validate_python(stored["layout"])
         tables = {name: _rows(table) for name, table in stored.items() if name != "layout" and isinstance(table, dict)}
-        annotations = _ANNOTATIONS.validate_python(tables)
+        annotations = _ANNOTATIONS.validate_python(tables | {"weak_chains": stored.get("weak_chains", False)})
     except (KeyError, TypeError, ValueError):
         raise _damaged(folder / ANNOTATIONS) from None
     try:

@@ -79,6 +79,10 @@ class Document:
         """For each span's end offset, the index just past the span's last token."""
         return np.searchsorted(self.starts, offsets, side="left")
 
+    def offsets(self, start: int, end: int) -> tuple[int, int]:
+        """The character offsets of the tokens from `start` up to `end`."""
+        return int(self.starts[start]), int(self.ends[end - 1])
+
     def chapter_at(self, offsets: ArrayLike) -> Indices:
         """For each character offset, its chapter's number."""
         return np.maximum(np.searchsorted([c.start for c in self.layout.chapters], offsets, side="right"), 1)

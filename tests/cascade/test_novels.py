@@ -62,3 +62,9 @@ def test_accuracy_on_the_dev_excerpts_does_not_slip(data):
         scores.append(score_cast(document, build_cast(document, annotate(document, places=False)), gold))
     assert fmean(score["F1_V"] for score in scores) > 70
     assert fmean(score["WF1_E"] for score in scores) > 40
+
+
+def test_a_stored_result_remembers_that_its_chains_are_weak(story, tmp_path):
+    result = llmnet.extract(story, tmp_path / "out")
+    assert result.annotations.weak_chains
+    assert llmnet.load(tmp_path / "out").annotations == result.annotations

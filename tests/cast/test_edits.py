@@ -46,3 +46,11 @@ def test_the_users_gender_wins_under_any_alias():
 def test_the_narrator_can_be_named_with_a_name_that_the_text_lacks():
     cast = cast_of("[I] met [Hugh], and [I] left.", corrections=Corrections(narrators=(Narration("Ada Marsh"),)))
     assert [(c.id, len(c.mentions)) for c in cast.characters if c.narrator] == [("ada-marsh", 2)]
+
+
+def test_reassigning_one_use_of_a_name_gives_its_new_bearer_no_alias():
+    document, annotations = annotated(STORY)
+    moved = document.text.index("Miss Marsh")
+    cast = build_cast(document, annotations, corrections=Corrections(Edits(mentions={moved: "Ada"})))
+    assert named(cast, "Ada").aliases == ("Ada",)
+    assert moved in [mention.start for mention in named(cast, "Ada").mentions]

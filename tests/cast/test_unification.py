@@ -110,9 +110,10 @@ def test_no_mention_has_two_owners_and_ids_are_unique(story, rules):
     assert {speech.speaker for speech in cast.speeches} <= ids | {None}
 
 
-@given(STORIES)
-def test_a_husband_is_never_his_wife(story):
-    assert not any({"Mr. Vale", "Mrs. Vale"} <= group for group in groups(cast_of(f"It began. {story}")))
+@given(STORIES, st.booleans())
+def test_a_husband_is_never_his_wife(story, weak):
+    cast = cast_of(f"It began. {story}", weak_chains=weak)
+    assert not any({"Mr. Vale", "Mrs. Vale"} <= group for group in groups(cast))
 
 
 def test_a_stray_name_is_no_bridge_between_two_people():
@@ -126,3 +127,39 @@ def test_a_child_does_not_bear_his_elders_title():
 
 def test_the_parts_of_a_long_name_are_one_person():
     assert len(cast_of("[Long John|m] came. [John Silver|m] sat. [Long John Silver|m] rose.").characters) == 1
+
+
+def test_a_daughter_is_not_her_mother_for_one_link():
+    cast = cast_of("[Ada Vale|1f] came. [Miss Vale|1] sat. [She|1] rose. [Mrs. Vale|1] left.", weak_chains=True)
+    assert groups(cast) == sets("Ada Vale|Miss Vale", "Mrs. Vale")
+
+
+def test_one_link_between_unlike_names_joins_them_only_if_the_chains_are_trusted():
+    marked = "[Tom|1m] came in. [He|1] sat down. [Ned|1m] was tired."
+    assert len(cast_of(marked).characters) == 1
+    weak = cast_of(marked, weak_chains=True)
+    assert groups(weak) == sets("Tom", "Ned")
+
+
+def test_weak_links_add_up():
+    scenes = "".join(f"[Nora|{n}f] came in. [Mrs. Marsh|{n}] sat down.{PAUSE}" for n in range(5))
+    cast = cast_of(scenes, weak_chains=True)
+    assert groups(cast) == sets("Nora|Mrs. Marsh")
+    assert [(doubt.kind, doubt.reason) for doubt in cast.doubts] == [("merged", "coreference links the two names")]
+
+
+def test_the_names_that_a_narrator_answers_to_are_one_person():
+    talk = '"Come here, [{}|m]," said [Mrs. Marsh|*].\n\n"Coming," said [I|*].' + PAUSE + "\n\n"
+    cast = cast_of((talk.format("Wat") + talk.format("Sprig")) * 5)
+    assert groups(cast) == sets("Wat|Sprig", "Mrs. Marsh")
+
+
+def test_a_byname_is_part_of_the_alias():
+    assert groups(cast_of("Old [Vale|m] came. Then [Mr. Vale] sat down.")) == sets("Old Vale|Mr. Vale")
+
+
+def test_a_character_goes_by_a_name_rather_than_a_description():
+    scenes = "".join(
+        f"Then [the Miller|{n}m] came. Now [the Miller|{n}] sat. [Hugh|{n}m] ate.{PAUSE}" for n in range(4)
+    )
+    assert [(c.name, set(c.aliases)) for c in cast_of(scenes).characters] == [("Hugh", {"Hugh", "Miller"})]
