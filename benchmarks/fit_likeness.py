@@ -6,6 +6,9 @@
 The examples are model-labelled. For whole novels, alias_labels.jsonl.gz groups the frequent names of LitBank's 70
 non-test novels by person, and says of some pairs with a rarer name whether they are one person's. For short texts, the
 passages that ship with llmnet serve. The novels of LitBank's dev split and of PDNC are held back, and only scored.
+
+A model's chains look too good on passages that it was trained on. The shipped weights were therefore fitted on the
+readings of a model trained without them, and a run with the bundled one gives somewhat different weights.
 """
 
 import argparse

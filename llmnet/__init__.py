@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from llmnet.pipeline import build, extract, load, show
     from llmnet.result import Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "IncompleteError",
     "LlmnetError",

@@ -15,7 +15,7 @@ def checked(annotations: object, document: Document) -> Annotations:
     """A user's annotations as tuples of valid values. A misspelt `kind` would otherwise only give a wrong result."""
     if not isinstance(annotations, Annotations):
         raise UsageError(f"An extractor returns Annotations, not {type(annotations).__name__}.")
-    given = {field.name: getattr(annotations, field.name) for field in fields(annotations)}
+    given = {f.name: value for f in fields(annotations) if (value := getattr(annotations, f.name)) is not None}
     whole: dict[str, Any] = {
         name: tuple(value) if isinstance(value, Iterable) else value for name, value in given.items()
     }

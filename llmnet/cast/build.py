@@ -13,7 +13,7 @@ from llmnet.cast.edits import Bearers, from_decisions, overruled
 from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Question
 from llmnet.cast.model import Cast, Rules, Speech
-from llmnet.cast.naming import settle_names, within_story
+from llmnet.cast.naming import by_span, settle_names, within_story
 from llmnet.cast.narrator import UNNAMED, find_narrators
 from llmnet.cast.other_names import join_other_names
 from llmnet.cast.sorts import sorts_of
@@ -101,7 +101,8 @@ def survey(document: Document, annotations: Annotations, rules: Rules = "default
     quotes = token_spans(document, [(quotation.start, quotation.end) for quotation in quotations])
     sites = locate(document, mentions, quotes)
     names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
-    tags = references.speaker_mentions(sites, quotations)
+    spans = by_span(document, mentions)
+    tags = [spans.get(quotation.speaker) if quotation.speaker else None for quotation in quotations]
     antecedents = references.through_chains(sites, _by_mention(sites, range(len(names))), by_majority=False)
     antecedents = [TELLER if own is None and i else own for own, i in zip(antecedents, sites.narrating, strict=True)]
     voices = tagged_voices(document, quotes, references.speaker_guesses(sites, antecedents, quotations, tags))
@@ -115,7 +116,8 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     roles = Roles(bearers, corrections)
 
     # Where mentions start together, as "her" and "her father" do, a correction means the shortest.
-    starts = {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
+    starts = {start: index for (start, _), index in by_span(document, mentions).items()}
+    starts |= {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
     moved = {
         starts[at]: roles.add(name) if name else None
         for at, name in corrections.people.mentions.items()

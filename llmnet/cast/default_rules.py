@@ -126,10 +126,10 @@ class _Unifier:
         styled = sum(n for other, n in person.names.items() if other.titles == name.titles)
         if styled:
             return 1.5 if styled < 5 or name.station != "unmarried" else 0.5
-        rivals = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
+        surnamed = any(self.sorts[other] == Sort.TITLED_SURNAME for other in person.names)
         if name.station == "married":
             return 0.0 if evidence.near >= 4 and not evidence.against else -0.6
-        return (0.0 if rivals else 1.0) - 0.7 * (
+        return (0.0 if surnamed else 1.0) - 0.7 * (
             name.station in ("lady", "lord") or name.titles[-1] in ("uncle", "aunt")
         )
 
@@ -158,14 +158,16 @@ class _Unifier:
             if abs(odds[person]) < DOUBTFUL and (person in likely[:1] or not likely):
                 reason = "the names fit, but their use hardly shows whether they are one person's"
                 self.questions.append(Question("merged" if likely else "apart", (name, person.main), reason))
-        usual = likely[0] if likely else form
         if self.sorts[name] == Sort.TITLED_SURNAME:
             unlinked = (p for p in fitting if evidence[p].against or not evidence[p].linked)
-            usual.relatives.update(p for p in unlinked if self._as_relative(name, p, evidence[p]))
+            for person in unlinked:
+                if self._as_relative(name, person, evidence[person]):
+                    person.relatives.add(name)
         if not likely:
             self.people.append(form)
             self._add(form, form)
             return
+        usual = likely[0]
         if len(likely) > 1 and len(likely[1].members) > 0.2 * len(usual.members):
             self.questions.append(Question("merged", (name, usual.main), "the name fits more than one person"))
         distances = np.array([self.usage.distances(form.members, person.members) for person in likely])

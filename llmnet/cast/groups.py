@@ -16,12 +16,12 @@ from llmnet.text.document import Indices
 
 @dataclass(eq=False)
 class Group:
-    """The sorted indices of some uses, how often each name is among them, and the people known to be other ones."""
+    """The sorted indices of some uses, how often each name is among them, and the names known to be a relative's."""
 
     members: Indices
     names: Counter[Name]
     votes: Counter[Gender] = field(default_factory=Counter)
-    relatives: set["Group"] = field(default_factory=set)
+    relatives: set[Name] = field(default_factory=set)
 
     @cached_property
     def gender(self) -> Gender:

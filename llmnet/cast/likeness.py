@@ -21,22 +21,23 @@ CROWD = 8
 """The number of people from which sharing a chain or a word says nothing of any two of them."""
 
 POSSIBLE, LIKELY, SURE = 0.2, 0.5, 0.65
-"""The chances from which two people are listed for review, are joined if little is at stake, and are always joined."""
+"""The chances from which two people are listed for review, joined if little is at stake, and joined otherwise."""
 
+FEW_USES, MANY_CHAINS = 10, 3
 _MOTHER_AND_DAUGHTER = ({"married", "unmarried"}, {"lady", "unmarried"})
 
 Signs = dict[str, float]
 Couple = tuple[Group, Group]
 
 
-def _distinct(lesser: Group, greater: Group) -> bool:
+def distinct(lesser: Group, greater: Group) -> bool:
     """Whether two people are a man and a woman, or relatives, whose names are used much as one person's are."""
     family = [(a, b) for a in lesser.names for b in greater.names if a.words and a.words[-1:] == b.words[-1:]]
     firsts = [same_first(a.words[0], b.words[0]) for a, b in family if len(a.words) > 1 < len(b.words)]
     return (
         opposite(lesser, greater)
-        or lesser in greater.relatives
-        or greater in lesser.relatives
+        or lesser.main in greater.relatives
+        or greater.main in lesser.relatives
         or any({a.station, b.station} in _MOTHER_AND_DAUGHTER for a, b in family)
         or (bool(firsts) and not any(firsts) and len(lesser.members) >= 15)
     )
@@ -92,7 +93,7 @@ class Likeness:
             for word in dict.fromkeys(word for name in person.names for word in name.words):
                 bearers[word].append(person)
         related = (couple for some in (*self._answers, *bearers.values()) for couple in self._couples(some))
-        return [couple for couple in dict.fromkeys([*self.shared_chains, *related]) if not _distinct(*couple)]
+        return [couple for couple in dict.fromkeys([*self.shared_chains, *related]) if not distinct(*couple)]
 
     def chain_share(self, lesser: Group, greater: Group) -> float:
         """The share that two people have in common of the chains that they could."""
@@ -152,10 +153,12 @@ def chance(signs: Signs) -> float:
 def is_enough(signs: Signs) -> bool:
     """Whether to join two people. A wrong join costs more where they are much named, or may be mother and daughter."""
     if signs["a Mrs. whose name fits"]:
-        shown = signs["always linked"] or signs["one answers for the other"] or signs["shared chains"] > log1p(2)
+        shown = (
+            signs["always linked"] or signs["one answers for the other"] or signs["shared chains"] >= log1p(MANY_CHAINS)
+        )
         return bool(shown) and chance(signs) >= SURE
     related = signs["names share a word"] or signs["names start alike"]
-    cheap = related and signs["uses of the lesser"] < log(10)
+    cheap = related and signs["uses of the lesser"] < log(FEW_USES)
     return bool(signs["answers to the other part of a name"]) or chance(signs) >= (LIKELY if cheap else SURE)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import compress
 from typing import NamedTuple
 
-from llmnet.annotations import Mention
+from llmnet.annotations import Mention, Span
 from llmnet.names.parsing import parse_name
 from llmnet.names.pronouns import person_of
 from llmnet.names.titles import RECURRING, title_of
@@ -57,13 +57,17 @@ class _Book:
         self.ordinary = {*self.words, "o"}
         self.capitals = Counter(word.lower() for word in self.words if word[:1].isupper())
 
+    def numbered(self, phrase: _Phrase) -> _Phrase:
+        """A phrase with its number put right: a man called Monks is taken for several now and then."""
+        mention, _, words, before = phrase
+        mistaken = mention.kind == "name" and before != "the" and 3 * self.plurals[words] < self.forms[words]
+        return phrase._replace(mention=replace(mention, plural=False)) if mention.plural and mistaken else phrase
+
     def is_group(self, phrase: _Phrase) -> bool:
         mention, _, words, before = phrase
-        # A man called Monks is taken for several now and then.
-        mistaken = mention.kind == "name" and before != "the" and 3 * self.plurals[words] < self.forms[words]
         singulars = {words[-1].removesuffix("s"), words[-1].removesuffix("es")} - {words[-1]}
         family = before == "the" and not singulars.isdisjoint(self.surnames)
-        return (mention.plural and not mistaken) or family or words[0] in _PLURAL_TITLES
+        return mention.plural or family or words[0] in _PLURAL_TITLES
 
     def bounded(self, phrase: _Phrase) -> Mention:
         """A name with the "Old" of "Old Cotter", and without a word that only a sentence's start has capitalised."""
@@ -71,18 +75,19 @@ class _Book:
         common = words[0] in self.ordinary and not title_of(words[0]) and self.words[first] not in _BYNAMES
         if common and not before[:1].isalnum() and self.forms[words] == 1 and words[1:] in self.forms:
             mention = replace(mention, start=int(self.document.starts[first + 1]))
-        elif first and self.words[first - 1] in _BYNAMES:
+        elif first and self.words[first - 1] in _BYNAMES and not title_of(self.words[first - 2]):
             mention = replace(mention, start=int(self.document.starts[first - 1]))
-        return replace(mention, plural=False) if mention.plural else mention
+        return mention
 
     def may_name(self, phrase: _Phrase) -> bool:
         """Whether a phrase is a name if it recurs: "the Hatter", "Mother" in narration, or "Good" in mid-sentence."""
         _, first, words, before = phrase
+        if not self.words[first + len(words) - 1][0].isupper():
+            return False
         if before == "the":
-            return self.words[first + len(words) - 1][0].isupper()
+            return True
         if title_of(words[0]):
-            capitalised = self.words[first + len(words) - 1][0].isupper()
-            return capitalised and not self.spoken[first] and title_of(words[-1]) not in _NO_NAMES
+            return not self.spoken[first] and title_of(words[-1]) not in _NO_NAMES
         return len(words) == 1 and before not in _ARTICLES and (before.isalpha() or before == ",")
 
     def recurs(self, words: tuple[str, ...], count: int, named: set[tuple[str, ...]]) -> bool:
@@ -106,7 +111,7 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
     spans = token_spans(document, [(mention.start, mention.end) for mention in others]).tolist()
     phrases = [_phrase(document.words, mention, *span) for mention, span in zip(others, spans, strict=True)]
     book, undecided = _Book(document, phrases), []
-    for phrase in phrases:
+    for phrase in map(book.numbered, phrases):
         mention = phrase.mention
         if (mention.kind == "nominal" and not book.words[phrase.first][0].isupper()) or set(phrase.words) <= _POWERS:
             settled.append(_unnamed(mention))
@@ -121,6 +126,19 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
     counts = Counter(phrase.words for phrase in undecided)
     named = {parse_name(document.phrase(m.start, m.end)).words for m in settled if m.kind == "name"}
     for mention, first, words, _ in undecided:
-        name = replace(mention, start=int(document.starts[first]), kind="name", plural=False)
+        name = replace(mention, start=int(document.starts[first]), kind="name")
         settled.append(name if book.recurs(words, counts[words], named) else _unnamed(mention))
     return sorted({(m.start, m.end): m for m in settled}.values(), key=lambda mention: (mention.start, mention.end))
+
+
+def by_span(document: Document, mentions: Sequence[Mention]) -> dict[Span, int]:
+    """The index of each settled mention by its span, and of each name by those that it may have had a token away."""
+    names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
+    tokens = document.token_at([mentions[index].start for index in names])
+    found = {
+        (start, mentions[index].end): index
+        for step in (-1, 1)
+        for index, start in zip(names, document.starts.take(tokens + step, mode="clip").tolist(), strict=True)
+        if start < mentions[index].end
+    }
+    return found | {(mention.start, mention.end): index for index, mention in enumerate(mentions)}

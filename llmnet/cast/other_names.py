@@ -9,7 +9,7 @@ import numpy as np
 
 from llmnet.cast.evidence import Usage
 from llmnet.cast.groups import Group, Question, opposite
-from llmnet.cast.likeness import CROWD, POSSIBLE, Likeness, chance, is_enough, reason
+from llmnet.cast.likeness import CROWD, POSSIBLE, Likeness, chance, distinct, is_enough, reason
 from llmnet.cast.sorts import Sort
 from llmnet.cast.uses import TELLER, Use
 from llmnet.names.parsing import Name, compatible, rivals
@@ -56,21 +56,22 @@ class _Joiner:
             yield _Proposal(one, other, sure, "coreference links the two names")
 
     def narrating(self) -> Iterator[_Proposal]:
-        """Names that are said more than narrated, and to which the narrator answers in the same part of the book."""
-        answered = defaultdict(list)
+        """Names that are said more than narrated, and to which the narrator answers in the same chapters."""
+        chapters = defaultdict(list)
         for index, use in enumerate(self.uses):
-            if use.hearer == TELLER:
-                answered[self.owner[index]].append(use.token)
+            if use.hearer == TELLER != use.speaker:
+                chapters[self.owner[index]].append(use.chapter)
         names = [
             person
-            for person in sorted(answered, key=lambda person: -len(answered[person]))
-            if len(answered[person]) >= max(2, 0.4 * self.likeness.calls[person])
+            for person in sorted(chapters, key=lambda person: -len(chapters[person]))
+            if len(chapters[person]) >= max(2, 0.4 * self.likeness.calls[person])
             and self.usage.spoken_share(person.members) > 0.6
         ]
         for main, other in combinations(names[:CROWD], 2):
-            first, last = np.quantile(answered[main], [0.05, 0.95])
-            if any(first <= token <= last for token in answered[other]):
-                sure = len(answered[other]) >= 4 and first <= np.median(answered[other]) <= last
+            shared = np.isin(chapters[other], chapters[main])
+            if shared.any() and not distinct(other, main):
+                full_names = len(other.main.words) > 1 and len(main.main.words) > 1
+                sure = len(shared) >= 4 and shared.mean() >= 1 / 3 and not full_names
                 yield _Proposal(other, main, bool(sure), "the narrator answers to both names")
 
     def alike(self) -> Iterator[_Proposal]:
@@ -154,20 +155,19 @@ def join_other_names(
 ) -> tuple[list[Group], list[Question]]:
     """The people after these merges, and every such merge that was made or considered."""
     questions = []
-    steps = [_Joiner.linked, _Joiner.narrating, _Joiner.alike, lambda joiner: joiner.brides(words), _Joiner.namesakes]
-    for propose in steps[weak_chains:]:
+    steps = [] if weak_chains else [_Joiner.linked]
+    steps += [_Joiner.narrating, _Joiner.alike, lambda joiner: joiner.brides(words), _Joiner.namesakes]
+    for propose in steps:
         into: dict[Group, Group] = {}
         for proposal in list(propose(_Joiner(uses, usage, sorts, people))):
             names = proposal.names or (proposal.one.main, proposal.other.main)
             one, other = sorted(proposal[:2], key=lambda person: -len(person.members))
-            # A lesser name joins one person only, so that it cannot become a bridge between two.
-            joined = (name for earlier, into_whom in into.items() if into_whom is one for name in earlier.names)
-            if (
-                one in into
-                or other in into
-                or opposite(one, other)
-                or (any(rivals(n, other.main) for n in joined) and propose is not _Joiner.narrating)
-            ):
+            # A lesser name joins one person only, and no two rivals join the same, so that none becomes a bridge.
+            # A narrator, though, is Master as a boy and Mr. as a man.
+            joined = [earlier for earlier, into_whom in into.items() if into_whom is one]
+            rival = propose is not _Joiner.narrating and any(rivals(n, other.main) for p in joined for n in p.names)
+            bridge = rival or any(distinct(other, person) for person in joined)
+            if one in into or other in into or opposite(one, other) or bridge:
                 continue
             questions.append(
                 Question("merged" if proposal.sure else "apart", names, proposal.reason, tuple(proposal.tokens))

@@ -33,13 +33,6 @@ def through_chains(sites: Sites, named: Owners, *, by_majority: bool) -> Owners:
     return owners
 
 
-def speaker_mentions(sites: Sites, quotations: Sequence[Quotation]) -> list[int | None]:
-    """The mention that each quotation names as its speaker. A name may have lost its "the" since."""
-    by_end = {mention.end: index for index, mention in enumerate(sites.mentions)}
-    exact = {(mention.start, mention.end): index for index, mention in enumerate(sites.mentions)}
-    return [exact.get(q.speaker, by_end.get(q.speaker[1])) if q.speaker else None for q in quotations]
-
-
 def through_narrators(sites: Sites, owners: Owners, narrators: dict[int, int], *, overrule: set[int]) -> Owners:
     """Each "I" of the narration, and what is chained to it, goes to its chapter's narrator.
 

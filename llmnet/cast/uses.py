@@ -41,6 +41,7 @@ class Use:
     before: str = ""
     """The word before the name proper, in lower case."""
     spoken: bool = False
+    chapter: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,12 +119,13 @@ def uses_of(document: Document, sites: Sites, names: Sequence[int], voices: Sequ
         gender = of_chain.get(mention.chain, "unknown") if mention.gender == "unknown" else mention.gender
         token, quote = sites.starts[index], sites.quote[index]
         speaker, hearer = voices[quote] if quote >= 0 else (-1, -1)
-        first = document.words[token].lower()
-        before = (
-            first if first in EPITHETS and first != alias.lower() else document.words[token - 1].lower() * bool(token)
-        )
+        before = document.words[token - 1].lower() if token else ""
+        first, *rest = alias.lower().split() or [""]
+        before = first if rest and first in EPITHETS and before != "the" else before
         context = (speaker, hearer if sites.address[index] else -1, partners.get(len(uses), -1), before, quote >= 0)
-        uses.append(Use(alias, parse_name(alias), token, clauses[index], mention.chain, gender, *context))
+        uses.append(
+            Use(alias, parse_name(alias), token, clauses[index], mention.chain, gender, *context, sites.chapter[index])
+        )
     return uses
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from llmnet.annotations import Annotations, Pair
 from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Cast
+from llmnet.cast.naming import by_span
 from llmnet.names import unique_ids
 from llmnet.places.edits import correct
 from llmnet.places.model import Geography, Place, Placement
@@ -41,7 +42,9 @@ def _placements(
     document: Document, pairs: Sequence[Pair], cast: Cast, places: Sequence[Place]
 ) -> tuple[Placement, ...]:
     """One placement per character and place mention: "Anne ran to her room" puts her there once, not twice."""
-    character_at = {(m.start, m.end): character.id for character in cast.characters for m in character.mentions}
+    owners = [character.id for character in cast.characters for _ in character.mentions]
+    mentions = [mention for character in cast.characters for mention in character.mentions]
+    character_at = {span: owners[index] for span, index in by_span(document, mentions).items()}
     place_at = {span: place.id for place in places for span in place.mentions}
     holding = [
         pair

@@ -1,10 +1,11 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support_cast import cast_of, groups, named, sets
+from support_cast import annotated, cast_of, groups, named, sets
 
 from llmnet.annotations import Annotations, GraphCharacter, PassageGraph
 from llmnet.cast import build_cast
+from llmnet.cast.corrections import Corrections, Edits
 from llmnet.text import parse_text
 
 PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 + " "
@@ -163,3 +164,29 @@ def test_a_character_goes_by_a_name_rather_than_a_description():
         f"Then [the Miller|{n}m] came. Now [the Miller|{n}] sat. [Hugh|{n}m] ate.{PAUSE}" for n in range(4)
     )
     assert [(c.name, set(c.aliases)) for c in cast_of(scenes).characters] == [("Hugh", {"Hugh", "Miller"})]
+
+
+def test_narrators_who_take_turns_stay_apart():
+    talk = '"Come here, [{}|f]," said [Mr. Marsh|*].\n\n"Coming," said [I|*].' + PAUSE + "\n\n"
+    cast = cast_of("".join(f"Chapter {n + 1}\n\n" + talk.format(("Nora", "Ada")[n % 2]) * 2 for n in range(6)))
+    assert named(cast, "Nora") != named(cast, "Ada")
+
+
+def test_those_whom_a_narrator_calls_stay_apart():
+    talk = '"Come here, [{}|m]," said [I|*].\n\n"Do come," said [I|*].' + PAUSE + "\n\n"
+    assert {frozenset({"Wat"}), frozenset({"Sprig"})} <= groups(
+        cast_of((talk.format("Wat") + talk.format("Sprig")) * 5)
+    )
+
+
+def test_a_first_name_is_no_bridge_between_mother_and_daughter():
+    mother = "".join(f"[Nora|{n}f] came. [Nora|{n}f] sat. [Mrs. Vale|{n}] rose.{PAUSE}" for n in range(8))
+    daughter = "".join(f"[Nora|{n}f] came. [Ada Vale|{n}f] sat.{PAUSE}" for n in range(8, 14))
+    cast = cast_of(f"{mother}{daughter}[Miss Vale] left.", weak_chains=True)
+    assert named(cast, "Mrs. Vale") != named(cast, "Miss Vale")
+
+
+def test_a_correction_finds_a_name_by_the_offset_that_the_extractor_gave():
+    document, annotations = annotated("Then Old [Vale|m] came. [Hugh|m] sat.")
+    moves = Corrections(Edits(mentions={document.text.index("Vale"): "Hugh"}))
+    assert len(named(build_cast(document, annotations, corrections=moves), "Hugh").mentions) == 2
