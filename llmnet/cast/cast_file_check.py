@@ -16,7 +16,7 @@ from llmnet.annotations import Annotations, Mention, Span
 from llmnet.cast.cast_file import CastFile, Subject
 from llmnet.cast.corrections import Corrections, Edits
 from llmnet.errors import LlmnetError
-from llmnet.names import alias_key
+from llmnet.names.parsing import alias_key, meant_keys
 from llmnet.names.pronouns import NARRATOR
 from llmnet.text.document import Document
 
@@ -144,8 +144,13 @@ def _unknown(entries: Sequence[Entry], names: Names) -> list[Entry]:
     if not entries:
         return []
     keys = {(subject, alias_key(name)) for subject in names for name in names[subject]}
-    keys |= {(subject, f"the {key}") for subject, key in keys if subject == "character"}
-    return [(line, subject, name) for line, subject, name in entries if (subject, alias_key(name)) not in keys]
+
+    def known(subject: Subject, name: str) -> bool:
+        return any(
+            (subject, key) in keys for key in (meant_keys(name) if subject == "character" else [alias_key(name)])
+        )
+
+    return [(line, subject, name) for line, subject, name in entries if not known(subject, name)]
 
 
 def _names_to_find(file: CastFile) -> list[Entry]:

@@ -11,7 +11,7 @@ from llmnet.cast.cast_file import CastFile
 from llmnet.cast.cast_file_check import NARRATOR, Named
 from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Character
-from llmnet.names import alias_key
+from llmnet.names.parsing import alias_key, meant_keys
 
 Bearers = Callable[[str], list[Character]]
 Fault = tuple[str, str]
@@ -33,7 +33,7 @@ def conflicts(
 
     def bearers(name: str) -> list[Character]:
         key = alias_key(name)
-        return by_alias.get(key) or by_name.get(key) or by_alias.get(key.removeprefix("the "), [])
+        return by_alias.get(key) or by_name.get(key) or next(filter(None, map(by_alias.get, meant_keys(key))), [])
 
     corrections = file.corrections
     faults = [*_overruled(corrections, bearers), *_namesakes(corrections, bearers, characters)]

@@ -8,7 +8,7 @@ from typing import cast
 from llmnet.annotations import Decision, Gender
 from llmnet.cast.corrections import Corrections, Edits, Narration
 from llmnet.cast.uses import Use
-from llmnet.names.parsing import Name, alias_key, compatible
+from llmnet.names.parsing import Name, alias_key, compatible, meant_keys
 
 
 def from_decisions(decisions: Sequence[Decision]) -> Corrections:
@@ -42,8 +42,8 @@ class Bearers:
         self._renamed = {alias_key(new): alias_key(old) for old, new in renamed.items()}
 
     def _uses(self, alias: str) -> list[int]:
-        key = alias_key(alias)
-        keys = (key, self._renamed.get(key, ""), key.removeprefix("the "))
+        key, *near = meant_keys(alias)
+        keys = (key, self._renamed.get(key, ""), *near)
         return next((self._by_alias[known] for known in keys if known in self._by_alias), [])
 
     def find(self, alias: str) -> int | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from llmnet.annotations import Mention, Span
 from llmnet.names.parsing import parse_name
 from llmnet.names.pronouns import person_of
-from llmnet.names.titles import RECURRING, title_of
+from llmnet.names.titles import BYNAMES, RECURRING, title_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document
 
@@ -17,7 +17,6 @@ _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
 _NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
 _PLURAL_TITLES = frozenset({"misses", "messrs", "messrs.", "messieurs", "mesdames"})
 _POWERS = frozenset("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah".split())
-_BYNAMES = frozenset({"Old", "Young", "Little"})
 
 
 class _Phrase(NamedTuple):
@@ -72,10 +71,10 @@ class _Book:
     def bounded(self, phrase: _Phrase) -> Mention:
         """A name with the "Old" of "Old Cotter", and without a word that only a sentence's start has capitalised."""
         mention, first, words, before = phrase
-        common = words[0] in self.ordinary and not title_of(words[0]) and self.words[first] not in _BYNAMES
+        common = words[0] in self.ordinary and not title_of(words[0]) and self.words[first] not in BYNAMES
         if common and not before[:1].isalnum() and self.forms[words] == 1 and words[1:] in self.forms:
             mention = replace(mention, start=int(self.document.starts[first + 1]))
-        elif first and self.words[first - 1] in _BYNAMES and not title_of(self.words[first - 2]):
+        elif first and self.words[first - 1] in BYNAMES and not title_of(self.words[first - 2]):
             mention = replace(mention, start=int(self.document.starts[first - 1]))
         return mention
 

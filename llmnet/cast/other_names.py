@@ -69,9 +69,9 @@ class _Joiner:
         ]
         for main, other in combinations(names[:CROWD], 2):
             shared = np.isin(chapters[other], chapters[main])
-            if shared.any() and not distinct(other, main):
+            if shared.any():
                 full_names = len(other.main.words) > 1 and len(main.main.words) > 1
-                sure = len(shared) >= 4 and shared.mean() >= 1 / 3 and not full_names
+                sure = len(shared) >= 4 and shared.mean() >= 1 / 3 and not full_names and not distinct(other, main)
                 yield _Proposal(other, main, bool(sure), "the narrator answers to both names")
 
     def alike(self) -> Iterator[_Proposal]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from llmnet.annotations import Gender
-from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
+from llmnet.names.titles import BYNAMES, EPITHETS, PARTICLES, TITLE_GENDER, title_of
 
 _SUFFIXES = {"jr": "jr", "junior": "jr", "jun": "jr", "sr": "sr", "senior": "sr"}
 _LETTERS_AFTER = frozenset({"esq", "esquire", "md", "mp", "bart", "rn", "dd", "ma", "qc", "kc"})
@@ -29,6 +29,17 @@ def alias_key(alias: str) -> str:
     """
     letters = "".join(c for c in unicodedata.normalize("NFKD", alias) if not unicodedata.combining(c))
     return " ".join(re.sub(r"[._]", " ", letters.casefold()).replace("’", "'").replace(" '", "'").split())
+
+
+def meant_keys(name: str) -> list[str]:
+    """The keys of the aliases that a user may mean by a name, the closest first.
+
+    >>> meant_keys("the Hatter")[:3]
+    ['the hatter', 'hatter', 'old hatter']
+    """
+    key = alias_key(name)
+    bare = key.removeprefix("the ")
+    return [key, bare, *(f"{byname.lower()} {bare}" for byname in BYNAMES)]
 
 
 def slug(name: str) -> str:

@@ -35,6 +35,8 @@ PARTICLES = frozenset("de du da di del della des la le van von der den ter bin i
 EPITHETS = frozenset("the a an this that poor dear dearest old young little good my our your his her o oh late".split())
 """Words that stand before a name without being part of it."""
 
+BYNAMES = ("Old", "Young", "Little")
+"""The epithets that are part of an alias where they have a capital."""
 
 RECURRING = 4
 """How often a description such as "the Hatter" must be used to count as a name."""

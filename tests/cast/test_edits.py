@@ -54,3 +54,9 @@ def test_reassigning_one_use_of_a_name_gives_its_new_bearer_no_alias():
     cast = build_cast(document, annotations, corrections=Corrections(Edits(mentions={moved: "Ada"})))
     assert named(cast, "Ada").aliases == ("Ada",)
     assert moved in [mention.start for mention in named(cast, "Ada").mentions]
+
+
+def test_a_correction_may_leave_out_a_byname():
+    corrections = Corrections(Edits(merge=(("Billy", "Hugh"),)))
+    cast = build_cast(*annotated("Old [Billy|m] came. [Hugh|m] sat."), corrections=corrections)
+    assert [set(character.aliases) for character in cast.characters] == [{"Old Billy", "Hugh"}]
