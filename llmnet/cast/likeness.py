@@ -108,7 +108,7 @@ class Likeness:
         described = sum("description" in self.parts[person] for person in both)
         complementary = not common and not described
         answers = max(self._answers[a, b] / (self.calls[a] + 1) for a, b in (both, both[::-1]))
-        regularly = evidence.answered >= 3 and evidence.against <= 0.6 * evidence.answered
+        regularly = evidence.answered >= (3 if complementary else 12) and evidence.against <= 0.6 * evidence.answered
         spoken = [self.usage.spoken_share(person.members) for person in both]
         fitting = any(compatible(*pair) for pair in pairs)
         same_word = any(set(one.words) & set(other.words) for one, other in pairs)
@@ -125,7 +125,7 @@ class Likeness:
             "one answers for the other": log1p(evidence.answered),
             "share of calls so answered": answers,
             "answers against the rest": evidence.answered / (evidence.answered + evidence.against + 1),
-            "answers to the other part of a name": complementary and answers > 0.4 and regularly,
+            "answers regularly to the other name": answers > 0.4 and regularly,
             "the lesser answers for itself": log1p(self._answers[lesser, lesser]),
             "one is said and the other narrated": abs(spoken[0] - spoken[1]),
             "names fit": fitting,
@@ -159,7 +159,7 @@ def is_enough(signs: Signs) -> bool:
         return bool(shown) and chance(signs) >= SURE
     related = signs["names share a word"] or signs["names start alike"]
     cheap = related and signs["uses of the lesser"] < log(FEW_USES)
-    return bool(signs["answers to the other part of a name"]) or chance(signs) >= (LIKELY if cheap else SURE)
+    return bool(signs["answers regularly to the other name"]) or chance(signs) >= (LIKELY if cheap else SURE)
 
 
 def reason(signs: Signs) -> str:

@@ -14,7 +14,7 @@ from llmnet.pairs import token_spans
 from llmnet.text.document import Document
 
 _ARTICLES = frozenset({"the", "a", "an", "every", "some", "any", "no"})
-_NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord", "monsieur", "mademoiselle"})
+_NO_NAMES = frozenset({"sir", "madam", "miss", "mr", "mrs", "ma'am", "master", "lord"})
 _PLURAL_TITLES = frozenset({"misses", "messrs", "messrs.", "messieurs", "mesdames"})
 _POWERS = frozenset("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah".split())
 
@@ -59,13 +59,17 @@ class _Book:
     def numbered(self, phrase: _Phrase) -> _Phrase:
         """A phrase with its number put right: a man called Monks is taken for several now and then."""
         mention, _, words, before = phrase
-        mistaken = mention.kind == "name" and before != "the" and 3 * self.plurals[words] < self.forms[words]
+        family = before == "the" and words[-1].endswith("s")
+        mistaken = mention.kind == "name" and not family and 3 * self.plurals[words] < self.forms[words]
         return phrase._replace(mention=replace(mention, plural=False)) if mention.plural and mistaken else phrase
 
     def is_group(self, phrase: _Phrase) -> bool:
         mention, _, words, before = phrase
-        singulars = {words[-1].removesuffix("s"), words[-1].removesuffix("es")} - {words[-1]}
-        family = before == "the" and not singulars.isdisjoint(self.surnames)
+        last = words[-1]
+        known = not self.surnames.isdisjoint({last.removesuffix("s"), last.removesuffix("es")} - {last})
+        # "The Martians" are several with no singular in sight, but not "the Duchess" or "the Marquis".
+        bare = last in self.surnames and last.endswith("s") and not last.endswith("ss") and not title_of(words[0])
+        family = before == "the" and (known or bare)
         return mention.plural or family or words[0] in _PLURAL_TITLES
 
     def bounded(self, phrase: _Phrase) -> Mention:
@@ -124,9 +128,12 @@ def settle_names(document: Document, mentions: Sequence[Mention]) -> list[Mentio
             settled.append(_unnamed(mention))
     counts = Counter(phrase.words for phrase in undecided)
     named = {parse_name(document.phrase(m.start, m.end)).words for m in settled if m.kind == "name"}
+    recurring = {words for words, count in counts.items() if book.recurs(words, count, named)}
     for mention, first, words, _ in undecided:
         name = replace(mention, start=int(document.starts[first]), kind="name")
-        settled.append(name if book.recurs(words, counts[words], named) else _unnamed(mention))
+        # "The Cheshire Cat" is a name wherever "the Cat" is one.
+        fuller = counts[words] > 1 and words[-1:] in recurring
+        settled.append(name if fuller or words in recurring else _unnamed(mention))
     return sorted({(m.start, m.end): m for m in settled}.values(), key=lambda mention: (mention.start, mention.end))
 
 

@@ -22,7 +22,9 @@ def command(
     only_mine: Annotated[bool, typer.Option("--only-mine", help="Train on --annotations alone.")] = False,
     encoder: Annotated[str, typer.Option(metavar="NAME", help="A BERT, by hub name or folder.")] = Recipe.encoder,
     layers: Annotated[int, typer.Option(min=1, help="How many of the encoder's layers to keep.")] = Recipe.layers,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the data.")] = Recipe.epochs,
+    epochs: Annotated[
+        int, typer.Option(min=1, help="Passes over people's labels, each with a share of the model-labelled ones.")
+    ] = Recipe.epochs,
     seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = Recipe.seed,
 ) -> None:
     """Rebuild the bundled model. Run the same command again to continue after a stop.

@@ -4,18 +4,20 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 
 from llmnet.cascade.inputs import FAC, NAME, Passage, passage_of, quote_spans
 from llmnet.names.titles import title_of
-from llmnet.training.examples import Example, PairTarget, Target
+from llmnet.training.examples import Complete, Example, PairTarget, Target
+from llmnet.training.recipe import Recipe
 
 CROP = 700
-PAIR_CONTEXT = 26
-PAIRS_PER_BATCH = 10
-LATE_SHARE = 0.59
+BATCHES_PER_STEP = 2
+MODEL_LABELLED_PER_EPOCH: dict[Complete, int] = {"people": 330, "names": 2200}
+LATE_SHARE = 0.2
+SWAPPED, IN_CAPITALS = 0.4, 0.03
 _NO_PLACE_NAMES = frozenset("the a this that here there it home new st. north south east west".split())
 
 Role = tuple[int, bool]
@@ -29,10 +31,15 @@ class Crop:
     """Part of an example, with positions counted from its own start."""
 
     passage: Passage
-    complete: str
+    complete: Complete
     mentions: list[Target]
     speakers: dict[int, int]
     pairs: list[PairTarget]
+
+
+Batch = list[Crop]
+"""One long crop, or several short ones, which have no chains."""
+Step = list[Batch]
 
 
 def crop(example: Example, start: int, end: int) -> Crop:
@@ -69,17 +76,19 @@ def _name_words(words: list[str], mentions: Sequence[Target]) -> dict[str, Role]
 
 
 def _name_pool(examples: Sequence[Example]) -> NamePool:
-    """The words of all names, by the role that they play."""
+    """The words of all names, by role. Surnames serve for places too, so that context has to tell the two apart."""
     pool = defaultdict(set)
     for example in examples:
         for word, role in _name_words(example.document.words, example.mentions).items():
             pool[role].add(word)
-    return {role: sorted(words) for role, words in pool.items()}
+    pool[PLACE] |= pool[SURNAME]
+    return {role: sorted(words) for role, words in pool.items() if words}
 
 
 def _swap_names(part: Crop, pool: NamePool, rng: random.Random) -> Crop:
     roles = _name_words(part.passage.words, part.mentions)
-    swaps = {word: rng.choice(pool[role]) for word, role in roles.items() if role in pool and rng.random() < 0.6}
+    swaps = {word: rng.choice(pool[role]) for word, role in roles.items() if role in pool and rng.random() < SWAPPED}
+    swaps |= {word: word.upper() for word in roles if rng.random() < IN_CAPITALS}
     return replace(part, passage=replace(part.passage, words=[swaps.get(w, w) for w in part.passage.words]))
 
 
@@ -91,37 +100,36 @@ def _cuts(example: Example, rng: random.Random) -> list[int]:
     return sorted({0, length, *(int(sentences[np.abs(sentences - cut).argmin()]) for cut in wanted)})
 
 
-def _epoch(examples: Sequence[Example], pool: NamePool, rng: random.Random) -> list[list[Crop]]:
-    """Every example once, in shuffled batches: one long crop, or several pairs in their contexts."""
-    batches, singles = [], []
-    for example in examples:
-        if example.complete == "none":
-            (pair,) = example.pairs
-            start = max(0, min(*pair.person, *pair.place) - rng.randint(PAIR_CONTEXT // 2, PAIR_CONTEXT * 3 // 2))
-            end = min(len(example.document.words), max(*pair.person, *pair.place) + rng.randint(8, PAIR_CONTEXT))
-            singles.append(crop(example, start, end))
+def _length(batch: Batch) -> int:
+    return sum(len(part.passage.words) for part in batch)
+
+
+def _steps(examples: Sequence[Example], rng: random.Random) -> list[Step]:
+    """Every example once, in shuffled steps whose batches are equally long, so that no thread waits."""
+    pool = _name_pool(examples)
+    batches: list[Batch] = []
+    short: Batch = []
+    for example in rng.sample(examples, len(examples)):
+        if example.complete == "names":
+            short.append(_swap_names(crop(example, 0, len(example.document.words)), pool, rng))
         else:
             batches += [[_swap_names(crop(example, *cut), pool, rng)] for cut in pairwise(_cuts(example, rng))]
-    rng.shuffle(singles)
-    batches += [singles[i : i + PAIRS_PER_BATCH] for i in range(0, len(singles), PAIRS_PER_BATCH)]
-    rng.shuffle(batches)
-    return batches
+        if _length(short) > rng.uniform(0.7, 1.2) * CROP:
+            batches.append(short)
+            short = []
+    batches = sorted(filter(None, [*batches, short]), key=_length)
+    steps = [batches[i : i + BATCHES_PER_STEP] for i in range(0, len(batches), BATCHES_PER_STEP)]
+    return rng.sample(steps, len(steps))
 
 
-def schedule(examples: Sequence[Example], epochs: int, seed: int) -> list[list[Crop]]:
-    """The batches of a whole run.
+def epoch(examples: Sequence[Example], number: int, recipe: Recipe) -> list[Step]:
+    """The steps of one epoch: all the excerpts that people labelled, and the next share of the model-labelled texts.
 
-    Its second half sees people's labels twice an epoch, and fewer of a model's. It also gives places other names,
-    surnames among them, so that an unknown word is not taken for a person whatever its context.
+    The last epochs see the excerpts twice, so that where the two kinds of label differ, people's prevail.
     """
-    pool, batches = _name_pool(examples), []
-    places = pool.pop(PLACE, []) + pool.get(SURNAME, [])
-    by_people = [example for example in examples if example.complete != "people"]
-    by_model = [example for example in examples if example.complete == "people"]
-    for number in range(epochs):
-        rng = random.Random(f"{seed} {number}")
-        if by_model and number >= epochs / 2:
-            pool[PLACE] = places
-            examples = by_people * 2 + rng.sample(by_model, round(LATE_SHARE * len(by_model)))
-        batches += _epoch(examples, pool, rng)
-    return batches
+    late = number >= (1 - LATE_SHARE) * recipe.epochs
+    chosen = [example for example in examples if example.complete == "all"] * (2 if late else 1)
+    for complete, count in MODEL_LABELLED_PER_EPOCH.items():
+        own = [example for example in examples if example.complete == complete]
+        chosen += islice(cycle(own), number * count, number * count + min(count, len(own)))
+    return _steps(chosen, random.Random(f"{recipe.seed} {number}"))

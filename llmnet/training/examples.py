@@ -12,6 +12,7 @@ from llmnet.annotations import Span
 from llmnet.cascade.inputs import FAC, FEMALE, GPE, LOC, MALE, NAME, PERSON, PLURAL
 from llmnet.datasets.litbank import Excerpt, Labelled
 from llmnet.datasets.mobility import LabelledPair
+from llmnet.names.parsing import is_first_name
 from llmnet.names.pronouns import person_of
 from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
 from llmnet.pairs import STAGES, token_spans
@@ -19,6 +20,8 @@ from llmnet.text import parse_text
 from llmnet.text.document import Document
 
 UNKNOWN = -1
+Complete = Literal["all", "people", "names", "none"]
+"""The mentions of a text that are all listed: people and places, people, people's names, or none."""
 _PLACES = {"FAC": FAC, "GPE": GPE, "LOC": LOC}
 _TRAITS = {"she": FEMALE, "female": FEMALE, "he": MALE, "male": MALE, "we": PLURAL, "they": PLURAL}
 
@@ -39,15 +42,14 @@ class PairTarget(NamedTuple):
     person: Span
     place: Span
     labels: tuple[int, ...]
-    model_labelled: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Example:
-    """A labelled text. `complete` names the mentions that are all listed; `speakers` has chains by quotation."""
+    """A labelled text. `speakers` has chains by quotation."""
 
     document: Document
-    complete: Literal["all", "people", "none"]
+    complete: Complete
     mentions: Sequence[Target] = ()
     speakers: dict[int, int] = field(default_factory=dict)
     pairs: Sequence[PairTarget] = ()
@@ -73,7 +75,8 @@ def _target(words: list[str], mention: Labelled, start: int, end: int) -> Target
     name = name_within(words[start:end])
     if name and mention.form != "PRON":
         first, last = start + name[0], start + name[1]
-        if mention.form == "PROP" or (last == end and last - first > 1 and title_of(words[first])):
+        full = last == end and last - first > 1 and (title_of(words[first]) or is_first_name(words[first].lower()))
+        if mention.form == "PROP" or full:
             return Target(first, last, NAME, mention.chain, UNKNOWN)
     return Target(start, end, PERSON, mention.chain, UNKNOWN)
 
@@ -96,14 +99,14 @@ def _speakers(document: Document, speakers: Sequence[tuple[Span, int]]) -> dict[
     return {i: chain for i, middle in enumerate(middles) for (start, end), chain in speakers if start <= middle < end}
 
 
-def _pair(document: Document, person: Span, place: Span, labels: dict[str, str], by_model: bool) -> PairTarget:
+def _pair(document: Document, person: Span, place: Span, labels: dict[str, str]) -> PairTarget:
     indices = tuple(names.index(labels[stage]) if stage in labels else UNKNOWN for stage, names in STAGES.items())
     (a, b), (c, d) = token_spans(document, [person, place]).tolist()
-    return PairTarget((a, b), (c, d), indices, by_model)
+    return PairTarget((a, b), (c, d), indices)
 
 
 def _model_pairs(document: Document, rows: list[list[Any]]) -> list[PairTarget]:
-    return [_pair(document, (a, b), (c, d), dict(zip(STAGES, rest, strict=False)), True) for a, b, c, d, *rest in rows]
+    return [_pair(document, (a, b), (c, d), dict(zip(STAGES, rest, strict=False))) for a, b, c, d, *rest in rows]
 
 
 def model_labels(name: str) -> Iterator[dict[str, Any]]:
@@ -128,15 +131,15 @@ def from_excerpt(excerpt: Excerpt, pairs: list[list[Any]]) -> Example:
 def from_pair(pair: LabelledPair) -> Example:
     """One labelled pair in its context."""
     document = parse_text(pair.text, chapters="none")
-    return Example(document, "none", pairs=[_pair(document, pair.person, pair.place, pair.labels, False)])
+    return Example(document, "none", pairs=[_pair(document, pair.person, pair.place, pair.labels)])
 
 
-def from_passage(record: dict[str, Any], novel: str) -> Example:
-    """A model-labelled passage of a whole novel. Its offsets count from the passage's start."""
-    document = parse_text(novel[record["start"] : record["end"]], chapters="none")
+def from_labels(record: dict[str, Any], text: str, complete: Complete) -> Example:
+    """A model-labelled passage or snippet, given the text that its offsets count in."""
+    document = parse_text(text, chapters="none")
     spans = token_spans(document, [row[:2] for row in record["mentions"]]).tolist()
     targets = sorted(
         {(a, b): Target(a, b, *row[2:]) for (a, b), row in zip(spans, record["mentions"], strict=True)}.values()
     )
-    speakers = _speakers(document, [((start, end), chain) for start, end, chain in record["speakers"]])
-    return Example(document, "people", targets, speakers, _model_pairs(document, record["pairs"]))
+    speakers = _speakers(document, [((start, end), chain) for start, end, chain in record.get("speakers", [])])
+    return Example(document, complete, targets, speakers, _model_pairs(document, record["pairs"]))

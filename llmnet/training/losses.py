@@ -11,11 +11,10 @@ from llmnet.cascade import inputs
 from llmnet.pairs import STAGES
 from llmnet.training.batches import Crop
 from llmnet.training.examples import UNKNOWN
-from llmnet.training.network import Network
+from llmnet.training.network import Network, Pairs
 
-_NO_PERSON = inputs.LOC + 1
-# The classes that each target allows. Where only people are labelled, any other span may still be a place.
-_ALLOWED = torch.cat([torch.eye(_NO_PERSON), torch.tensor([[1.0, 0, 0, 1, 1, 1]])]).bool()
+# The classes that a span with no label may have, by which of the text's mentions are all listed.
+_UNLABELLED = {"all": [1, 0, 0, 0, 0, 0], "people": [1, 0, 0, 1, 1, 1], "names": [1, 0, 1, 1, 1, 1]}
 
 
 def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
@@ -43,12 +42,14 @@ def encode(network: Network, vocabulary: inputs.Vocabulary, batch: Sequence[Crop
     return network.spans(encoded.float())
 
 
-def _span_loss(scores: Tensor, part: Crop) -> Tensor:
-    targets = torch.full(scores.shape[:2], inputs.NONE if part.complete == "all" else _NO_PERSON)
-    for mention in part.mentions:
-        if mention.end - mention.start <= inputs.MAX_WIDTH:
-            targets[mention.start, mention.end - mention.start - 1] = mention.label
-    return _marginal(scores, _ALLOWED[targets]) / 60
+def _allowed_classes(part: Crop) -> np.ndarray:
+    """Which classes are right for each span, by its first token and its width."""
+    words = part.passage.words
+    allowed = np.tile(np.array(_UNLABELLED[part.complete], dtype=bool), (len(words), inputs.MAX_WIDTH, 1))
+    for start, end, label, *_ in part.mentions:
+        if end - start <= inputs.MAX_WIDTH:
+            allowed[start, end - start - 1] = np.arange(inputs.LOC + 1) == label
+    return allowed
 
 
 def _link_losses(network: Network, words: Tensor, part: Crop) -> dict[str, Tensor]:
@@ -67,17 +68,21 @@ def _link_losses(network: Network, words: Tensor, part: Crop) -> dict[str, Tenso
     }
 
 
-def _pair_loss(network: Network, words: Tensor, batch: Sequence[Crop]) -> Tensor:
+def pair_scores(head: Pairs, words: Tensor, batch: Sequence[Crop]) -> list[tuple[Tensor, Tensor]]:
+    """Each stage's scores and right labels, given the word vectors of a batch's crops."""
     offsets = np.cumsum([0, *(len(part.passage.words) for part in batch)])
     pairs = [(pair, offset) for part, offset in zip(batch, offsets, strict=False) for pair in part.pairs]
     spans = np.array([np.array([*pair.person, *pair.place]) + offset for pair, offset in pairs])
-    by_model = torch.tensor([float(pair.model_labelled) for pair, _ in pairs])
-    scores = network.pairs(words, **tensors(inputs.pair_inputs(len(words), spans[:, :2], spans[:, 2:])))
-    scores = scores + by_model[:, None] * network.model_labelled
+    scores = head(words, **tensors(inputs.pair_inputs(len(words), spans[:, :2], spans[:, 2:])))
     labels = torch.tensor([pair.labels for pair, _ in pairs])
+    return list(zip(scores.split([len(names) for names in STAGES.values()], 1), labels.T, strict=True))
+
+
+def pair_loss(head: Pairs, words: Tensor, batch: Sequence[Crop]) -> Tensor:
+    """The loss of a batch's pairs at all four stages."""
     losses = [
-        functional.cross_entropy(stage, label, ignore_index=UNKNOWN, reduction="sum", label_smoothing=0.05)
-        for stage, label in zip(scores.split([len(s) for s in STAGES.values()], 1), labels.T, strict=True)
+        functional.cross_entropy(scores, labels, ignore_index=UNKNOWN, reduction="sum", label_smoothing=0.05)
+        for scores, labels in pair_scores(head, words, batch)
     ]
     return torch.stack(losses).sum() / 50
 
@@ -85,11 +90,10 @@ def _pair_loss(network: Network, words: Tensor, batch: Sequence[Crop]) -> Tensor
 def losses(network: Network, vocabulary: inputs.Vocabulary, batch: Sequence[Crop]) -> dict[str, Tensor]:
     """The weighted loss of each task that the batch has labels for."""
     words, span_scores = encode(network, vocabulary, batch)
-    found = {}
-    if batch[0].complete != "none":
-        found["spans"] = _span_loss(span_scores, batch[0])
-    if batch[0].mentions:
+    allowed = torch.from_numpy(np.concatenate([_allowed_classes(part) for part in batch]))
+    found = {"spans": _marginal(span_scores, allowed) / 60}
+    if batch[0].complete in ("all", "people") and batch[0].mentions:
         found |= _link_losses(network, words, batch[0])
     if any(part.pairs for part in batch):
-        found["pairs"] = _pair_loss(network, words, batch)
+        found["pairs"] = pair_loss(network.pairs, words, batch)
     return found

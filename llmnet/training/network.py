@@ -9,6 +9,7 @@ from torch.nn import functional
 
 from llmnet.cascade import inputs
 from llmnet.pairs import STAGES
+from llmnet.training.dropout import Dropout
 
 WORD = 384
 """The size of a word's vector, as the heads read it."""
@@ -24,6 +25,7 @@ class Encoder(nn.Module):
         self.layers = bert.encoder.layer[:layers]
         self.size, self.heads = bert.config.hidden_size, bert.config.num_attention_heads
         self.shapes = nn.Embedding(inputs.SHAPES, self.size)
+        self.drop = Dropout(0.1)
         nn.init.zeros_(self.shapes.weight)
 
     def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
@@ -41,13 +43,13 @@ class Encoder(nn.Module):
         positions = torch.cat([torch.ones_like(window).cumsum(0) - 1 for window in split(pieces)])
         table = self.embeddings
         x = table.word_embeddings(pieces) + table.position_embeddings(positions) + table.token_type_embeddings.weight[0]
-        x = functional.dropout(table.LayerNorm(x + self.shapes(shapes)), 0.1, self.training)
+        x = self.drop(table.LayerNorm(x + self.shapes(shapes)))
         for layer in self.layers:
             attention, mix, output = layer.attention.self, layer.attention.output, layer.output
             parts = (split(project(x)) for project in (attention.query, attention.key, attention.value))
             attended = torch.cat([self._attend(*window) for window in zip(*parts, strict=True)])
             x = mix.LayerNorm(x + mix.dense(attended))
-            x = output.LayerNorm(x + functional.dropout(output.dense(layer.intermediate(x)), 0.1, self.training))
+            x = output.LayerNorm(x + self.drop(output.dense(layer.intermediate(x))))
         return x[firsts]
 
 
@@ -71,7 +73,7 @@ class Spans(nn.Module):
         self.project = nn.Identity() if size == WORD else nn.Linear(size, WORD)
         self.context = Recurrent(WORD, 128)
         self.norm = nn.LayerNorm(WORD)
-        self.drop = nn.Dropout(0.2)
+        self.drop = Dropout(0.2)
         self.start, self.end = nn.Linear(WORD, hidden), nn.Linear(WORD, hidden)
         self.width = nn.Parameter(torch.zeros(inputs.MAX_WIDTH, hidden))
         self.out = nn.Linear(hidden, inputs.LOC + 1)
@@ -107,7 +109,7 @@ class Links(nn.Module):
         self.vectors = SpanVectors(size)
         self.forms = nn.Embedding(inputs.FORMS, size)
         self.context = Recurrent(size, 96)
-        self.drop = nn.Dropout(0.2)
+        self.drop = Dropout(0.2)
         self.row, self.candidate = nn.Linear(size, 2 * hidden), nn.Linear(size, 2 * hidden)
         self.product = nn.Linear(hidden, hidden)
         self.features = nn.Parameter(torch.randn(sum(inputs.FEATURE_SIZES), hidden) * 0.1)
@@ -143,7 +145,7 @@ class Pairs(nn.Module):
         self.lstm = nn.LSTM(size, size // 2, bidirectional=True)
         self.attention = nn.Linear(size, 3)
         self.around = nn.Linear(3 * size, hidden)
-        self.drop = nn.Dropout(0.3)
+        self.drop = Dropout(0.3)
         self.out = nn.Linear(hidden, sum(map(len, STAGES.values())))
         nn.init.normal_(self.positions.weight, std=0.3)
 
@@ -164,5 +166,3 @@ class Network(nn.Module):
         self.spans = Spans(self.encoder.size)
         self.links = Links()
         self.pairs = Pairs()
-        # Models and people use the pair labels at different rates. This offset absorbs that, and is not exported.
-        self.model_labelled = nn.Parameter(torch.zeros(self.pairs.out.out_features))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Recipe:
-    """All the settings that shape the weights. The defaults made the bundled model."""
+    """The settings of a run. The defaults made the bundled model."""
 
     encoder: str = "intfloat/e5-small-v2"
-    layers: int = 9
-    epochs: int = 7
+    layers: int = 12
+    epochs: int = 11
     seed: int = 0
-    encoder_rate: float = 1.5e-4
-    head_rate: float = 1.2e-3
+    encoder_rate: float = 1.8e-4
+    head_rate: float = 1.3e-3

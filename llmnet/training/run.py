@@ -1,8 +1,9 @@
 """Rebuilds the bundled model: gathers the examples, trains and exports."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 from transformers import AutoModel, AutoTokenizer
@@ -10,28 +11,42 @@ from transformers import AutoModel, AutoTokenizer
 from llmnet.cascade.inputs import Vocabulary
 from llmnet.cascade.model import FILES
 from llmnet.datasets.litbank import TEST_BOOKS, Split, load_excerpts
-from llmnet.datasets.mobility import load_pairs
+from llmnet.datasets.mobility import LabelledPair, load_pairs
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.progress import Progress, silent
-from llmnet.training.examples import Example, from_excerpt, from_pair, from_passage, model_labels
+from llmnet.training.examples import Complete, Example, from_excerpt, from_labels, from_pair, model_labels
 from llmnet.training.export import export
 from llmnet.training.loop import fit
 from llmnet.training.network import Network
 from llmnet.training.recipe import Recipe
+from llmnet.training.tuning import read, tune
 
 CHECKPOINT = "checkpoint.pt"
+_MODEL_LABELLED: dict[Complete, str] = {"people": "passages.jsonl.gz", "names": "snippets.jsonl.gz"}
+
+
+def usable_pairs(mobility: Path, split: Split) -> list[LabelledPair]:
+    """A split's labelled pairs, less those from LitBank's test novels."""
+    held_out = {str(book) for book in TEST_BOOKS}
+    return [pair for pair in load_pairs(mobility, split) if pair.book not in held_out]
 
 
 def public_examples(litbank: Path, mobility: Path, split: Split = "train") -> list[Example]:
-    """A split's excerpts and labelled pairs, and the model-labelled passages of its novels."""
+    """A split's excerpts and labelled pairs, and the model-labelled passages and snippets of its books."""
     pairs = {record["excerpt"]: record["pairs"] for record in model_labels("excerpt-pairs.jsonl.gz")}
     examples = [from_excerpt(excerpt, pairs.get(excerpt.id, [])) for excerpt in load_excerpts(litbank, split)]
-    held_out = {str(book) for book in TEST_BOOKS}
-    examples += [from_pair(pair) for pair in load_pairs(mobility, split) if pair.book not in held_out]
-    records = (record for record in model_labels("passages.jsonl.gz") if record["split"] == split)
-    for book, passages in groupby(records, key=lambda record: record["book"]):
-        novel = (litbank / "original" / f"{book}.txt").read_text(encoding="utf-8-sig")
-        examples += [from_passage(record, novel) for record in passages]
+    rows = {pair.id: pair for pair in usable_pairs(mobility, split)}
+    examples += map(from_pair, rows.values())
+
+    @cache
+    def novel(book: str) -> str:
+        return (litbank / "original" / f"{book}.txt").read_text(encoding="utf-8-sig")
+
+    def text(record: dict[str, Any]) -> str:
+        return rows[record["row"]].text if "row" in record else novel(record["book"])[record["start"] : record["end"]]
+
+    for complete, name in _MODEL_LABELLED.items():
+        examples += [from_labels(r, text(r), complete) for r in model_labels(name) if r["split"] == split]
     return examples
 
 
@@ -58,4 +73,5 @@ def train(examples: Sequence[Example], out: Path, recipe: Recipe, progress: Prog
     network = Network(bert, recipe.layers)
     out.mkdir(parents=True, exist_ok=True)
     fit(network, vocabulary, examples, recipe, out / CHECKPOINT, progress)
+    tune(network.pairs, read(network, vocabulary, examples, progress), recipe.seed)
     export(network, vocabulary, out)

@@ -2,14 +2,16 @@ import pytest
 from typer.testing import CliRunner
 
 from llmnet import cascade
+from llmnet.annotations import PairLabels
 from llmnet.cascade.inputs import NAME
 from llmnet.cascade.model import FILES, weights_folder
 from llmnet.cli import app
-from llmnet.datasets.litbank import split_of
+from llmnet.datasets.litbank import TEST_BOOKS, split_of
+from llmnet.datasets.mobility import LabelledPair, load_pairs
 from llmnet.datasets.pdnc import DEV_NOVELS
 from llmnet.errors import LlmnetError
 from llmnet.text import parse_text
-from llmnet.training.examples import model_labels, name_within
+from llmnet.training.examples import from_pair, model_labels, name_within
 from llmnet.training.recipe import Recipe
 
 TEXT = "Poor Miss Vale went into the garden , and she sat down there .\nThen Hugh came , and he was glad of it .\n"
@@ -65,18 +67,18 @@ def test_a_model_learns_a_users_annotations(encoder, own, tmp_path, monkeypatch)
 
 def test_an_interrupted_run_ends_with_the_same_weights(run, encoder, own, tmp_path, monkeypatch):
     def interrupt(step, done, total):
-        if done == 3:
+        if (step, done) == ("Epoch 2 of 3", 1):
             raise KeyboardInterrupt
 
     monkeypatch.setattr("llmnet.training.loop.CHECKPOINT_SECONDS", 0)
-    examples, recipe, steps = run.own_examples(own), Recipe(encoder, layers=1, epochs=6), []
+    examples, recipe, steps = run.own_examples(own) * 4, Recipe(encoder, layers=1, epochs=3), []
     run.train(examples, tmp_path / "whole", recipe)
     with pytest.raises(KeyboardInterrupt):
         run.train(examples, tmp_path / "resumed", recipe, interrupt)
     with pytest.raises(LlmnetError, match="other data or settings"):
-        run.train(examples, tmp_path / "resumed", Recipe(encoder, layers=1, epochs=6, seed=1))
+        run.train(examples, tmp_path / "resumed", Recipe(encoder, layers=1, epochs=3, seed=1))
     run.train(examples, tmp_path / "resumed", recipe, lambda step, done, total: steps.append(done))
-    assert steps == [4, 5, 6]
+    assert steps == [2, 1, 2]
     assert all((tmp_path / "whole" / name).read_bytes() == (tmp_path / "resumed" / name).read_bytes() for name in FILES)
 
 
@@ -92,7 +94,12 @@ def test_a_name_is_found_within_its_mention():
 
 
 def test_no_test_novel_and_no_whole_novel_benchmark_is_trained_on():
-    books = {record["book"] for record in model_labels("passages.jsonl.gz")}
+    books = {
+        record["book"]
+        for name in ("passages", "snippets")
+        for record in model_labels(f"{name}.jsonl.gz")
+        if "book" in record
+    }
     excerpts = {record["excerpt"] for record in model_labels("excerpt-pairs.jsonl.gz")}
     assert {split_of(book) for book in books | excerpts} == {"train", "dev"}
     assert not [
@@ -106,5 +113,23 @@ def test_no_test_novel_and_no_whole_novel_benchmark_is_trained_on():
 def test_the_shipped_labels_fit_the_public_texts(run, data):
     examples = run.public_examples(data / "litbank", data / "mobility-books", "dev")
     names = [e.document.words[m.end - 1] for e in examples for m in e.mentions if m.label == NAME]
-    assert {example.complete for example in examples} == {"all", "people", "none"}
+    assert {example.complete for example in examples} == {"all", "people", "names", "none"}
     assert sum(name[0].isupper() for name in names) > 0.98 * len(names) > 500
+
+
+def test_no_snippet_comes_from_a_test_row_or_a_test_novel(data):
+    rows = {
+        split: {pair.id: pair.book for pair in load_pairs(data / "mobility-books", split)} for split in ("train", "dev")
+    }
+    books = {rows[r["split"]][r["row"]] for r in model_labels("snippets.jsonl.gz") if "row" in r}
+    assert len(books) > 1000
+    assert books.isdisjoint(map(str, TEST_BOOKS))
+
+
+def test_the_pair_head_learns_peoples_labels(run, encoder, own, tmp_path, monkeypatch):
+    text, person, place = "She sat in the hall .", (0, 3), (11, 19)
+    labels = {"validity": "VALID", "relation": "THRU", "temporal_span": "HABITUAL", "narrative_tense": "ONGOING"}
+    pairs = [from_pair(LabelledPair("1", "1", text, person, place, labels))] * 200
+    run.train(run.own_examples(own) + pairs, tmp_path / "weights", Recipe(encoder, layers=1, epochs=1))
+    monkeypatch.setenv("LLMNET_WEIGHTS", str(tmp_path / "weights"))
+    assert cascade.label_pairs(parse_text(text), [(person, place)]) == [PairLabels(**labels)]

@@ -67,6 +67,10 @@ def test_families_oaths_and_passing_titles_are_no_characters_but_the_hatter_is()
     assert groups(cast) == sets("Mr. Vale", "Hatter")
 
 
+def test_a_plural_name_after_the_is_a_group_but_a_duchess_is_not():
+    assert groups(cast_of("Then the [Martians] met the [Duchess]. " * 4)) == sets("Duchess")
+
+
 def test_gender_is_unknown_without_evidence():
     cast = cast_of("[Dr. Vale] met [Robin|1]. [She|1] smiled.")
     assert (named(cast, "Dr. Vale").gender, named(cast, "Robin").gender) == ("unknown", "female")
@@ -190,3 +194,8 @@ def test_a_correction_finds_a_name_by_the_offset_that_the_extractor_gave():
     document, annotations = annotated("Then Old [Vale|m] came. [Hugh|m] sat.")
     moves = Corrections(Edits(mentions={document.text.index("Vale"): "Hugh"}))
     assert len(named(build_cast(document, annotations, corrections=moves), "Hugh").mentions) == 2
+
+
+def test_a_fuller_description_is_a_name_where_the_short_one_is():
+    cast = cast_of("Then [the Cat] grinned. " * 4 + "Then [the Marsh Cat] left. " * 2)
+    assert groups(cast) == sets("Cat|Marsh Cat")
