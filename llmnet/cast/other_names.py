@@ -1,7 +1,7 @@
 """Joins people whom their names alone left apart, on the evidence of chains, of all signs together, or of a wedding."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from itertools import combinations, permutations
 from typing import NamedTuple
 
@@ -155,7 +155,7 @@ def join_other_names(
 ) -> tuple[list[Group], list[Question]]:
     """The people after these merges, and every such merge that was made or considered."""
     questions = []
-    steps = [] if weak_chains else [_Joiner.linked]
+    steps: list[Callable[[_Joiner], Iterator[_Proposal]]] = [] if weak_chains else [_Joiner.linked]
     steps += [_Joiner.narrating, _Joiner.alike, lambda joiner: joiner.brides(words), _Joiner.namesakes]
     for propose in steps:
         into: dict[Group, Group] = {}

@@ -22,12 +22,14 @@ from llmnet.training.recipe import Recipe
 from llmnet.training.tuning import read, tune
 
 CHECKPOINT = "checkpoint.pt"
+OTHER_EDITIONS = (2946, 42671, 45721)
+"""Project Gutenberg numbers under which mobility-books holds text of LitBank's test novels."""
 _MODEL_LABELLED: dict[Complete, str] = {"people": "passages.jsonl.gz", "names": "snippets.jsonl.gz"}
 
 
 def usable_pairs(mobility: Path, split: Split) -> list[LabelledPair]:
     """A split's labelled pairs, less those from LitBank's test novels."""
-    held_out = {str(book) for book in TEST_BOOKS}
+    held_out = {str(book) for book in (*TEST_BOOKS, *OTHER_EDITIONS)}
     return [pair for pair in load_pairs(mobility, split) if pair.book not in held_out]
 
 

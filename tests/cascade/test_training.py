@@ -117,13 +117,13 @@ def test_the_shipped_labels_fit_the_public_texts(run, data):
     assert sum(name[0].isupper() for name in names) > 0.98 * len(names) > 500
 
 
-def test_no_snippet_comes_from_a_test_row_or_a_test_novel(data):
+def test_no_snippet_comes_from_a_test_row_or_a_test_novel(run, data):
     rows = {
         split: {pair.id: pair.book for pair in load_pairs(data / "mobility-books", split)} for split in ("train", "dev")
     }
     books = {rows[r["split"]][r["row"]] for r in model_labels("snippets.jsonl.gz") if "row" in r}
     assert len(books) > 1000
-    assert books.isdisjoint(map(str, TEST_BOOKS))
+    assert books.isdisjoint(map(str, (*TEST_BOOKS, *run.OTHER_EDITIONS)))
 
 
 def test_the_pair_head_learns_peoples_labels(run, encoder, own, tmp_path, monkeypatch):
