@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from llmnet.annotations import Annotations, Mention, Quotation
+from llmnet.annotations import Annotations, Mention, Quotation, Span
 from llmnet.cast import default_rules, paper_rules, references
 from llmnet.cast.characters import Roles, describe, doubts_of
 from llmnet.cast.corrections import Corrections
@@ -83,6 +83,7 @@ class Survey(NamedTuple):
     sites: Sites
     quotations: Sequence[Quotation]
     quotes: Indices
+    spans: dict[Span, int]
     tags: list[int | None]
     uses: list[Use]
 
@@ -106,17 +107,17 @@ def survey(document: Document, annotations: Annotations, rules: Rules = "default
     antecedents = references.through_chains(sites, _by_mention(sites, range(len(names))), by_majority=False)
     antecedents = [TELLER if own is None and i else own for own, i in zip(antecedents, sites.narrating, strict=True)]
     voices = tagged_voices(document, quotes, references.speaker_guesses(sites, antecedents, quotations, tags))
-    return Survey(sites, quotations, quotes, tags, uses_of(document, sites, names, voices))
+    return Survey(sites, quotations, quotes, spans, tags, uses_of(document, sites, names, voices))
 
 
 def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
-    sites, quotations, quotes, tags, uses = survey(document, annotations, rules)
+    sites, quotations, quotes, spans, tags, uses = survey(document, annotations, rules)
     mentions = sites.mentions
     bearers, questions, corrections = _unify(document, annotations, uses, rules, corrections)
     roles = Roles(bearers, corrections)
 
     # Where mentions start together, as "her" and "her father" do, a correction means the shortest.
-    starts = {start: index for (start, _), index in by_span(document, mentions).items()}
+    starts = {start: index for (start, _), index in spans.items()}
     starts |= {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
     moved = {
         starts[at]: roles.add(name) if name else None

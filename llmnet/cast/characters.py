@@ -120,7 +120,7 @@ def doubts_of(
             continue
         if not any(group >= set(map(alias_key, aliases)) for group in answered):
             tokens = question.tokens or _nearest(one, other)
-            evidence: tuple[Span, ...] = tuple((int(document.starts[t]), int(document.ends[t])) for t in tokens)
+            evidence: tuple[Span, ...] = tuple(document.offsets(t, t + 1) for t in tokens)
             weight = min(len(one), len(other)) if first is second else min(len(first.mentions), len(second.mentions))
             doubts[frozenset(question.names)] = Doubt(question.kind, aliases, question.reason, weight, evidence)
     return tuple(sorted(doubts.values(), key=lambda doubt: -doubt.weight))

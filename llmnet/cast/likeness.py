@@ -6,7 +6,7 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from itertools import combinations
 from math import exp, log, log1p
@@ -60,7 +60,6 @@ class Likeness:
         called = [(self.owner[index], use.hearer) for index, use in enumerate(uses) if use.hearer >= 0]
         self._answers = Counter((person, self.owner[hearer]) for person, hearer in called if hearer != TELLER)
         self.calls = Counter(person for person, _ in called)
-        self._turns = Counter(self._in_turn())
 
     def _parts(self, person: Group) -> set[str]:
         """The parts of a name that a person is known by."""
@@ -76,15 +75,18 @@ class Likeness:
         """Every two of some people, the less named one first."""
         return combinations(sorted(set(people), key=self._rank.__getitem__) if len(people) < CROWD else (), 2)
 
-    def _in_turn(self) -> Iterator[Couple]:
-        """Each time that one person is named next after another of the same gender."""
+    @cached_property
+    def _turns(self) -> Counter[Couple]:
+        """How often one person is named next after another of the same gender."""
+        turns: Counter[Couple] = Counter()
         latest: dict[str, Group] = {}
         for index in range(len(self.uses)):
             person = self.owner[index]
             for gender in ("female", "male") if person.gender == "unknown" else (person.gender,):
                 if latest.get(gender, person) is not person:
-                    yield from self._couples([latest[gender], person])
+                    turns.update(self._couples([latest[gender], person]))
                 latest[gender] = person
+        return turns
 
     def candidates(self) -> list[Couple]:
         """The people who share a chain or a word of a name, or of whom one answers to the other's name."""
