@@ -4,6 +4,7 @@
 finds the passages behind a claim. They are imported on first use, which keeps the command line quick to start.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,10 @@ if TYPE_CHECKING:
     from llmnet.corpus import extract_corpus
     from llmnet.pipeline import build, extract, load, show
     from llmnet.result import Result
+
+# ONNX Runtime and Hugging Face report to their makers unless this is set when they load. Every command, worker and
+# script passes through here first.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __version__ = "0.2.0"
 __all__ = [
