@@ -17,3 +17,8 @@ class IncompleteError(LlmnetError):
     """Requests are outstanding, so there is no result yet. Running again continues the job."""
 
     status = 3
+
+
+def how_to_install(extra: str) -> str:
+    """The remedy for a missing extra. It never asks for llmnet by name, since on PyPI that is another project."""
+    return f'In your clone of llmnet, run: pip install ".[{extra}]"'

@@ -31,6 +31,20 @@ PEOPLE = {
 }
 
 
+def type_in(field, text):
+    """Click a field and type over what it holds. Playwright's `fill` sends no keys, so it would pass a dead field."""
+    field.click()
+    field.page.keyboard.press("ControlOrMeta+a")
+    field.page.keyboard.type(text)
+
+
+def choose(menu, index):
+    """Open a menu with the mouse, and pick an option with the keys."""
+    menu.click()
+    for key in ("Home", *["ArrowDown"] * index, "Enter"):
+        menu.page.keyboard.press(key)
+
+
 def make_book(text=TEXT, title="The Mill"):
     starts = [match.start() for match in re.finditer("Chapter", text)] or [0]
     spans = enumerate(pairwise([*starts, len(text)]), 1)

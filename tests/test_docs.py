@@ -92,3 +92,10 @@ def test_links_lead_to_files(page):
 def test_the_command_reference_is_current():
     expected = runpy.run_path(str(ROOT / "docs" / "make_commands.py"))["reference"]()
     assert (ROOT / "docs" / "commands.md").read_text(encoding="utf-8") == expected, "Run: python docs/make_commands.py"
+
+
+def test_nothing_tells_users_to_install_the_package_of_that_name_on_pypi():
+    by_name = re.compile(r"""\b(?:install|add)\s+(?:-\S+\s+)*['"]?llmnet(?:\[|[=>]=|['"`]|$)""", re.MULTILINE)
+    assert by_name.search("pip install -U 'llmnet[local]'")
+    sources = [*PAGES, *(ROOT / "llmnet").rglob("*.py")]
+    assert [path.name for path in sources if by_name.search(path.read_text(encoding="utf-8"))] == []

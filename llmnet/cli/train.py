@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from llmnet.cli.terminal import console, printable, progress_bar
-from llmnet.errors import LlmnetError, UsageError
+from llmnet.errors import LlmnetError, UsageError, how_to_install
 from llmnet.training.recipe import Recipe
 
 
@@ -34,7 +34,7 @@ def command(
     if only_mine and not annotations:
         raise UsageError("--only-mine needs --annotations DIR.")
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
-        raise LlmnetError('Training needs the extra `train`. In a clone of llmnet, run: pip install ".[train]"')
+        raise LlmnetError(f"Training needs the extra `train`. {how_to_install('train')}")
     from llmnet.datasets.sources import LITBANK, MOBILITY, find_data
     from llmnet.training.run import own_examples, public_examples, train
 

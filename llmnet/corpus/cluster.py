@@ -9,7 +9,7 @@ from typing import Any
 from llmnet.corpus.job import Job, run_job
 from llmnet.corpus.model import Outcome
 from llmnet.corpus.workers import DIED
-from llmnet.errors import LlmnetError, UsageError
+from llmnet.errors import LlmnetError, UsageError, how_to_install
 from llmnet.progress import Progress
 
 _CONNECT_SECONDS = 10
@@ -21,7 +21,7 @@ def run_on_cluster(jobs: Sequence[Job], address: str, at_once: int | None, progr
         import distributed
         from distributed.utils import silence_logging_cmgr
     except ModuleNotFoundError:
-        raise LlmnetError("--cluster needs Dask. Install it with: pip install 'llmnet[cluster]'") from None
+        raise LlmnetError(f"--cluster needs Dask. {how_to_install('cluster')}") from None
 
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

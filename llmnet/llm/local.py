@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from llmnet.errors import how_to_install
 from llmnet.llm.errors import ModelError
 from llmnet.llm.faults import brief
 from llmnet.llm.models import load_litellm
@@ -17,7 +18,7 @@ try:
     import torch
     import transformers
 except ImportError:
-    raise ModelError("A local/ model needs the extra `local`. Install it: pip install 'llmnet[local]'") from None
+    raise ModelError(f"A local/ model needs the extra `local`. {how_to_install('local')}") from None
 
 litellm = load_litellm()
 

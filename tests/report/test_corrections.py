@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from support_report import TEXT, find_names, make_book
+from support_report import TEXT, choose, find_names, make_book, type_in
 from typer.testing import CliRunner
 
 import llmnet
@@ -25,14 +25,15 @@ def build(folder, corrections=None):
 
 
 def correct(page, name, button, value=None):
-    page.get_by_role("searchbox").fill(name)
+    type_in(page.get_by_role("searchbox"), name)
     page.keyboard.press("Enter")
     page.locator("summary").click()
     form = page.locator("form", has=page.get_by_role("button", name=button))
     if button == "Rename":
-        form.locator("input").fill(value)
+        type_in(form.locator("input"), value)
     elif value:
-        form.locator("select").select_option(value)
+        values = form.locator("option").evaluate_all("options => options.map((option) => option.value)")
+        choose(form.locator("select"), values.index(value))
     form.get_by_role("button").click()
 
 

@@ -3,7 +3,7 @@
 from itertools import combinations
 
 import pytest
-from support_report import PEOPLE, TEXT, crowd_result, graph_result, make_result
+from support_report import PEOPLE, TEXT, choose, crowd_result, graph_result, make_result, type_in
 
 from llmnet.annotations import Gap
 
@@ -58,14 +58,37 @@ def test_a_click_on_a_tie_shows_its_passages_which_lead_to_the_text_and_back(vis
 
 def test_search_finds_any_alias_whatever_the_case_and_accents(visit):
     page = visit(make_result())
-    page.get_by_role("searchbox").fill("ZOE")
+    type_in(page.get_by_role("searchbox"), "ZOE")
     assert texts(page, "#cast .name") == ["Zoë"]
     assert texts(page, ".node:not(.faint) text") == ["Zoë"]
-    page.get_by_role("searchbox").fill("grey miss")
+    type_in(page.get_by_role("searchbox"), "grey miss")
     page.keyboard.press("Enter")
     assert texts(page, "#detail h2") == ["Agnes"]
-    page.get_by_role("searchbox").fill("nobody")
+    type_in(page.get_by_role("searchbox"), "nobody")
     assert texts(page, "#cast-heading") == ["0 characters found"]
+
+
+def test_the_search_box_takes_editing_keys_and_lets_tab_through(visit):
+    page = visit(make_result())
+    box = page.get_by_role("searchbox")
+    type_in(box, "asix")
+    for key in ("Backspace", "Home", "b"):
+        page.keyboard.press(key)
+    assert box.input_value() == "basi"
+    page.keyboard.press("Tab")
+    assert texts(page, "#cast a:focus .name") == ["Basil"]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_no_control_traps_the_keyboard(visit, view):
+    page = visit(make_result())
+    tab(page, view)
+    page.evaluate("window.stops = new Set(); addEventListener('focusin', (event) => stops.add(event.target))")
+    for _ in range(80):
+        page.keyboard.press("Tab")
+        if page.locator("nav a:focus").count() and page.evaluate("stops.has(document.getElementById('search'))"):
+            return
+    pytest.fail("Tab never comes round to the top of the page")
 
 
 def test_threshold_and_size_filter_the_network(visit):
@@ -74,7 +97,9 @@ def test_threshold_and_size_filter_the_network(visit):
     page.get_by_label("Least weight").press("ArrowRight")
     assert texts(page, "#weight-shown") == ["2"]
     assert texts(page, "#ties title") == ["Dunstan and Zoë: 2", "Agnes and Basil: 3"]
-    page.locator("#size").fill("2")
+    page.locator("#size").click()
+    for key in ("Home", "ArrowRight"):
+        page.keyboard.press(key)
     assert texts(page, "#nodes text") == ["Agnes", "Basil"]
     page.locator("#cast").get_by_text("Nan").click()
     assert texts(page, "#nodes text") == ["Agnes", "Basil", "Nan"]
@@ -99,8 +124,8 @@ def test_zooming_and_dragging_move_characters_without_selecting_them(visit):
 def test_a_chapter_range_shows_the_network_that_python_gives(visit, first, last):
     result = make_result()
     page = visit(result)
-    page.get_by_label("First chapter").fill(str(first))
-    page.get_by_label("Last chapter").fill(str(last))
+    type_in(page.get_by_label("First chapter"), str(first))
+    type_in(page.get_by_label("Last chapter"), str(last))
     page.keyboard.press("Enter")
     graphs = [result.networks_by_chapter()[number] for number in range(first, last + 1)]
     assert set(texts(page, "#nodes text")) == {name for graph in graphs for _, name in graph.nodes(data="name")}
@@ -132,7 +157,7 @@ def test_the_whole_text_is_there_with_each_mention_linked(visit):
     assert texts(page, "#detail h2") == ["Agnes"]
     read, links = "", 0
     for number in range(3):
-        page.locator("#page-choice").select_option(index=number)
+        choose(page.locator("#page-choice"), number)
         read += page.locator("#page").text_content()
         links += page.locator("#page a").count()
     assert read == TEXT
@@ -235,7 +260,7 @@ def test_llm_e2e_has_a_network_and_says_what_it_lacks(visit):
 def test_thousands_of_characters_in_one_paragraph_are_shown_a_part_at_a_time(visit):
     page = visit(crowd_result(2100, 4000, separator=" "))
     assert page.locator("#nodes > g").count() == 25
-    page.get_by_role("searchbox").fill("Person2099")
+    type_in(page.get_by_role("searchbox"), "Person2099")
     page.keyboard.press("Enter")
     assert "Person2099" in texts(page, ".node.chosen text")[0]
     page.get_by_role("link", name="first mention").click()

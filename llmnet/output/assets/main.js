@@ -53,7 +53,9 @@ $("search").oninput = () => {
   showCast();
   emphasise();
 };
-$("search").onkeydown = (event) => event.key === "Enter" && $("cast-list").querySelector("a")?.click();
+$("search").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing) $("cast-list").querySelector("a")?.click();
+});
 $("close").onclick = () => go(nothing);
 addEventListener("keydown", (event) => event.key === "Escape" && (state.who ?? state.place) && go(nothing));
 addEventListener("popstate", render);
