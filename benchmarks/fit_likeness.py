@@ -26,10 +26,10 @@ import llmnet
 from llmnet.annotations import Annotations
 from llmnet.cascade import annotate
 from llmnet.cascade.inputs import NAME
-from llmnet.cast import default_rules, likeness
-from llmnet.cast.build import survey
-from llmnet.cast.evidence import Usage
-from llmnet.cast.sorts import sorts_of
+from llmnet.identity import default_rules, likeness
+from llmnet.identity.evidence import Usage
+from llmnet.identity.sorts import sorts_of
+from llmnet.identity.survey import survey
 from llmnet.text import parse_text
 from llmnet.text.document import Document
 from llmnet.training.examples import model_labels

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from llmnet import Notice
 from llmnet.annotations import Annotations
 from llmnet.cast import build_cast
-from llmnet.cast.cast_file import CastFile, Subject, read_cast_file
-from llmnet.cast.cast_file_check import Named, Names, check_against_text, names_of, without_effect
-from llmnet.cast.cast_file_conflicts import conflicts
-from llmnet.cast.corrections import Corrections
+from llmnet.corrections.check import Named, Names, check_against_text, names_of, without_effect
+from llmnet.corrections.conflicts import conflicts
+from llmnet.corrections.file import CastFile, Subject, read_cast_file
+from llmnet.corrections.model import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
 from llmnet.output.files import write_folder

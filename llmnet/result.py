@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import networkx as nx
 
 from llmnet.annotations import Annotations
-from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Cast, Character
+from llmnet.corrections.model import Corrections
 from llmnet.network import (
     Presence,
     Ties,

@@ -4,7 +4,7 @@ import re
 
 from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast import build_cast
-from llmnet.names.pronouns import person_of
+from llmnet.lang.en.pronouns import person_of
 from llmnet.text import parse_text
 
 MARK = re.compile(r"\[([^|\]]+)(?:\|(\d*)([fmp]?)(\*?))?\]")

@@ -8,8 +8,8 @@ name another relation, or `INVALID` or `PAST`.
 import re
 
 from llmnet.annotations import Annotations, Mention, Pair, PairLabels, PlaceMention
-from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Cast, Character
+from llmnet.corrections.model import Corrections
 from llmnet.places import build_geography
 from llmnet.result import Result
 from llmnet.text import parse_text

@@ -10,9 +10,12 @@ PACKAGE = Path(__file__).parent.parent / "llmnet"
 LAYERS = [
     {"errors", "progress", "cores", "annotations", "prompts"},
     {"text", "options"},
-    {"names", "pairs", "checking"},
-    {"cascade", "datasets"},
+    {"lang", "pairs", "checking"},
+    {"cascade", "datasets", "sites"},
     {"llm"},
+    {"voices"},
+    {"identity"},
+    {"corrections"},
     {"cast"},
     {"network", "places"},
     {"result", "methods"},
@@ -47,7 +50,7 @@ def imports(path):
 @pytest.mark.parametrize("part", parts())
 def test_a_part_imports_only_from_lower_layers(part):
     assert part in LEVEL, f"Give {part} a layer"
-    paths = sorted((PACKAGE / part).glob("*.py")) or [PACKAGE / f"{part}.py"]
+    paths = sorted((PACKAGE / part).rglob("*.py")) or [PACKAGE / f"{part}.py"]
     upward = [
         f"{path.name} imports {module}"
         for path in paths

@@ -11,9 +11,9 @@ from math import exp, log
 from llmnet.annotations import Gender, Span
 from llmnet.cascade.inputs import ANTECEDENTS, FAC, FEMALE, MALE, NAME, PLURAL
 from llmnet.cascade.reading import Found, Guesses
-from llmnet.names.parsing import Name, compatible, parse_name, rivals
-from llmnet.names.pronouns import PRONOUN_GENDER, Person, person_of
-from llmnet.names.titles import RECURRING
+from llmnet.lang.en.names import Name, compatible, parse_name, rivals
+from llmnet.lang.en.pronouns import PRONOUN_GENDER, Person, person_of
+from llmnet.lang.en.titles import RECURRING
 
 SURE = 0.4
 """The belief from which a pronoun joins a chain. A nominal needs `SURE_NOMINAL`."""

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from llmnet.names.pronouns import Person, person_of
+from llmnet.lang.en.pronouns import Person, person_of
 from llmnet.text.document import Document, Indices
 
 WINDOW = 254

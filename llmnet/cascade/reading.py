@@ -13,7 +13,7 @@ from llmnet.cascade import inputs
 from llmnet.cascade.inputs import FAC, NAME, NONE, PERSON, Passage
 from llmnet.cascade.model import Floats, Model, load_model
 from llmnet.cores import usable_cores
-from llmnet.names.titles import PARTICLES, title_of
+from llmnet.lang.en.titles import PARTICLES, title_of
 from llmnet.pairs import STAGES, near_pairs
 from llmnet.progress import Progress
 from llmnet.text.document import Document, Indices

@@ -6,7 +6,7 @@ import numpy as np
 
 from llmnet.cascade.inputs import FAC, NAME, NONE, PERSON
 from llmnet.cascade.reading import LIKELY, Found
-from llmnet.names.pronouns import person_of
+from llmnet.lang.en.pronouns import person_of
 
 BOOK_SHARE = 0.8
 """How much a phrase's other uses count, when there are many, against the model's reading of this one."""

@@ -1,4 +1,4 @@
-"""From mentions to characters: unification, the narrator, speakers and the user's corrections."""
+"""The cast: identities, voices and corrections put together, as characters with names, genders and ids."""
 
 from llmnet.cast.build import build_cast
 

@@ -1,27 +1,27 @@
 """From annotations to the cast."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from llmnet.annotations import Annotations, Mention, Quotation, Span
-from llmnet.cast import default_rules, paper_rules, references
+from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast.characters import Roles, describe, doubts_of
-from llmnet.cast.corrections import Corrections
-from llmnet.cast.edits import Bearers, from_decisions, overruled
-from llmnet.cast.evidence import Usage
-from llmnet.cast.groups import Question
-from llmnet.cast.model import Cast, Rules, Speech
-from llmnet.cast.naming import by_span, settle_names, within_story
-from llmnet.cast.narrator import UNNAMED, find_narrators
-from llmnet.cast.other_names import join_other_names
-from llmnet.cast.sorts import sorts_of
-from llmnet.cast.speakers import Turn, tagged_voices, take_turns
-from llmnet.cast.uses import TELLER, Sites, Use, locate, uses_of, uses_of_graphs
-from llmnet.names.parsing import alias_key
-from llmnet.pairs import token_spans
-from llmnet.text.document import Document, Indices
+from llmnet.cast.model import Cast, Speech
+from llmnet.corrections.apply import Bearers, from_decisions, overruled
+from llmnet.corrections.model import Corrections
+from llmnet.identity import default_rules, paper_rules
+from llmnet.identity.evidence import Usage
+from llmnet.identity.groups import Question
+from llmnet.identity.other_names import join_other_names
+from llmnet.identity.sorts import sorts_of
+from llmnet.identity.survey import by_mention, survey
+from llmnet.identity.uses import Use, uses_of_graphs
+from llmnet.lang import alias_key
+from llmnet.options import Rules
+from llmnet.text.document import Document
+from llmnet.voices import references
+from llmnet.voices.narrator import UNNAMED, find_narrators
+from llmnet.voices.speakers import Turn, take_turns
 
 NO_CORRECTIONS = Corrections()
 
@@ -64,50 +64,12 @@ def _corrected_narrators(
     return narrators | named, set(named)
 
 
-def unattributed(document: Document) -> tuple[Quotation, ...]:
-    """The document's quotations, for an extractor that gives none."""
-    return tuple(Quotation(*document.offsets(quote.start, quote.end)) for quote in document.quotes)
-
-
 def _speeches(quotations: Sequence[Quotation], turns: Sequence[Turn], ids: dict[int | None, str]) -> tuple[Speech, ...]:
     return tuple(
         Speech(quotations[quote].start, quotations[quote].end, number, ids.get(turn.speaker), ids.get(turn.addressee))
         for number, turn in enumerate(turns)
         for quote in turn.quotes
     )
-
-
-class Survey(NamedTuple):
-    """A book's mentions and quotations among its tokens, before anyone is known to be anyone."""
-
-    sites: Sites
-    quotations: Sequence[Quotation]
-    quotes: Indices
-    spans: dict[Span, int]
-    tags: list[int | None]
-    uses: list[Use]
-
-
-def _by_mention(sites: Sites, of_names: Iterable[int]) -> references.Owners:
-    """A value for each name, spread out over all the mentions."""
-    values = iter(of_names)
-    return [next(values) if mention.kind == "name" else None for mention in sites.mentions]
-
-
-def survey(document: Document, annotations: Annotations, rules: Rules = "default") -> Survey:
-    """Locate the mentions and speech tags, and gather the uses of names."""
-    mentions = within_story(document, annotations.mentions)
-    mentions = mentions if rules == "paper" else settle_names(document, mentions)
-    quotations = annotations.quotations or unattributed(document)
-    quotes = token_spans(document, [(quotation.start, quotation.end) for quotation in quotations])
-    sites = locate(document, mentions, quotes)
-    names = [index for index, mention in enumerate(mentions) if mention.kind == "name"]
-    spans = by_span(document, mentions)
-    tags = [spans.get(quotation.speaker) if quotation.speaker else None for quotation in quotations]
-    antecedents = references.through_chains(sites, _by_mention(sites, range(len(names))), by_majority=False)
-    antecedents = [TELLER if own is None and i else own for own, i in zip(antecedents, sites.narrating, strict=True)]
-    voices = tagged_voices(document, quotes, references.speaker_guesses(sites, antecedents, quotations, tags))
-    return Survey(sites, quotations, quotes, spans, tags, uses_of(document, sites, names, voices))
 
 
 def _from_mentions(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
@@ -128,7 +90,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     def corrected(owners: references.Owners) -> references.Owners:
         return [moved.get(index, owner) for index, owner in enumerate(owners)]
 
-    owners = corrected(_by_mention(sites, bearers.owners))
+    owners = corrected(by_mention(sites, bearers.owners))
     owners = references.through_chains(sites, owners, by_majority=rules == "paper")
     narrators, overrule = _corrected_narrators(document, find_narrators(document, sites, owners, tags), roles)
     owners = corrected(references.through_narrators(sites, owners, narrators, overrule=overrule))

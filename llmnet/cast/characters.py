@@ -6,15 +6,16 @@ from dataclasses import replace
 from itertools import pairwise
 
 from llmnet.annotations import Gender, Mention, Span
-from llmnet.cast.corrections import Corrections
-from llmnet.cast.edits import Bearers
-from llmnet.cast.groups import Question
 from llmnet.cast.model import Character, Doubt
-from llmnet.cast.narrator import UNNAMED
-from llmnet.cast.uses import Use, majority
-from llmnet.names.parsing import Name, alias_key, parse_name, unique_ids
-from llmnet.names.pronouns import NARRATOR
+from llmnet.corrections.apply import Bearers
+from llmnet.corrections.model import Corrections
+from llmnet.identity.groups import Question
+from llmnet.identity.uses import Use, majority
+from llmnet.lang import alias_key, unique_ids
+from llmnet.lang.en.names import Name, parse_name
+from llmnet.lang.en.pronouns import NARRATOR
 from llmnet.text.document import Document
+from llmnet.voices.narrator import UNNAMED
 
 
 class Roles:

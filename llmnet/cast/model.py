@@ -6,8 +6,6 @@ from typing import Literal
 
 from llmnet.annotations import Gender, Mention, Span
 
-Rules = Literal["default", "paper"]
-
 
 @dataclass(frozen=True, slots=True)
 class Character:

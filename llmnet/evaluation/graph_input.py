@@ -14,7 +14,7 @@ from llmnet.cast.characters import NARRATOR
 from llmnet.errors import LlmnetError
 from llmnet.evaluation.measures import Network, Vertex, make_network
 from llmnet.evaluation.networks import make_vertex
-from llmnet.names import alias_key
+from llmnet.lang import alias_key
 
 
 def read_network(path: Path) -> Network:

@@ -9,8 +9,8 @@ from itertools import accumulate, product
 from llmnet.annotations import Gender, Span
 from llmnet.datasets.litbank import Labelled
 from llmnet.datasets.litbank_gold import Gold
-from llmnet.names.pronouns import PRONOUN_GENDER, person_of
-from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
+from llmnet.lang.en.pronouns import PRONOUN_GENDER, person_of
+from llmnet.lang.en.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
 from llmnet.places.lexicon import noun_class
 
 _GIVEN: dict[Gender, str] = {

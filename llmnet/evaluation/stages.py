@@ -10,7 +10,7 @@ from llmnet.cast.model import Character
 from llmnet.datasets.litbank_gold import Gold, name_within
 from llmnet.evaluation.coreference import coreference_scores
 from llmnet.evaluation.measures import precision_recall_f1
-from llmnet.names.pronouns import PRONOUN_GENDER, person_of
+from llmnet.lang.en.pronouns import PRONOUN_GENDER, person_of
 
 NAME_MEASURES = ("name_precision", "name_recall", "name_F1")
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from llmnet.annotations import Gender, Mention, MentionKind, Span
+from llmnet.lang.en.pronouns import person_of
 from llmnet.llm.names import NameFinder, check_unpeopled
 from llmnet.llm.passages import Passage
 from llmnet.llm.usage import Usage
-from llmnet.names.pronouns import person_of
 
 _MANY_MARKS = 10
 

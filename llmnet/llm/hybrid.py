@@ -12,12 +12,12 @@ import numpy as np
 from pydantic import BaseModel
 
 from llmnet.annotations import Decision, Gender, Mention, Span
+from llmnet.lang import alias_key
+from llmnet.lang.en.pronouns import NARRATOR, person_of
 from llmnet.llm.passages import Passage, bracketed, inert
 from llmnet.llm.prompts import Template
 from llmnet.llm.request import Request
 from llmnet.llm.usage import Usage
-from llmnet.names import alias_key
-from llmnet.names.pronouns import NARRATOR, person_of
 from llmnet.text.document import Document
 
 # Sizes count words and punctuation marks. LLM-Coref spends over two model tokens on each of a book's, so a ninth of

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from llmnet.annotations import Span
+from llmnet.lang.en.pronouns import person_of
+from llmnet.lang.en.titles import title_of
 from llmnet.llm.align import Words
-from llmnet.names.pronouns import person_of
-from llmnet.names.titles import title_of
 
 _TRIMMED = re.compile(r"^\s*(?:the\s+(?=\S))?(.*?)(?:\s?['’]s)?\s*$", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"[,;:!?“”\n]|--")

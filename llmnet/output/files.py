@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from llmnet.cast.cast_file_template import template
+from llmnet.output.cast_template import template
 from llmnet.output.folder import CAST, replacing
 from llmnet.output.graph_files import write_gexf, write_graphml, write_timeline
 from llmnet.output.place_tables import write_place_files

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from llmnet.cast.cast_file_check import nearest
 from llmnet.cast.model import Character
+from llmnet.corrections.check import nearest
 from llmnet.errors import LlmnetError, UsageError
-from llmnet.names import alias_key
+from llmnet.lang import alias_key
 from llmnet.network import tie
 from llmnet.output.evidence import Excerpt, excerpts, excerpts_at, excerpts_of_placements
 from llmnet.places import main_places

@@ -9,7 +9,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from llmnet import __version__
-from llmnet.cast.corrections import Corrections
+from llmnet.corrections.model import Corrections
 from llmnet.output.report_data import report_data
 from llmnet.result import Result
 

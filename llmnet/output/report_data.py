@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from llmnet.cast.cast_file import as_data
-from llmnet.cast.cast_file_check import by_old_names
-from llmnet.cast.corrections import Corrections
-from llmnet.names import alias_key
+from llmnet.corrections.check import by_old_names
+from llmnet.corrections.file import as_data
+from llmnet.corrections.model import Corrections
+from llmnet.lang import alias_key
 from llmnet.network import Tie
 from llmnet.output.layout import positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, group_characters

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from llmnet.annotations import Decision, Span
-from llmnet.cast.cast_file_yaml import one_line
 from llmnet.cast.model import Doubt
-from llmnet.names import alias_key
+from llmnet.corrections.yaml_text import one_line
+from llmnet.lang import alias_key
 from llmnet.output.evidence import excerpts_at
 from llmnet.result import Result
 

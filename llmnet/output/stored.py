@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from llmnet import __version__
 from llmnet.annotations import Annotations
-from llmnet.cast.cast_file import as_data
+from llmnet.corrections.file import as_data
 from llmnet.errors import LlmnetError
 from llmnet.options import BuildOptions
 from llmnet.output.folder import ANNOTATIONS, RUN, TEXT, finish_move

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import cast
 
 from llmnet.annotations import PlaceMention
-from llmnet.cast.corrections import Corrections
-from llmnet.names import alias_key
+from llmnet.corrections.model import Corrections
+from llmnet.lang import alias_key
 from llmnet.places.model import Setting
 from llmnet.places.unify import Draft
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from llmnet.annotations import Annotations, Pair
-from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Cast
-from llmnet.cast.naming import by_span
-from llmnet.names import unique_ids
+from llmnet.corrections.model import Corrections
+from llmnet.identity.naming import by_span
+from llmnet.lang import unique_ids
 from llmnet.places.edits import correct
 from llmnet.places.model import Geography, Place, Placement
 from llmnet.places.unify import unify

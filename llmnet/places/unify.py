@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from llmnet.annotations import Annotations, PlaceKind, PlaceMention
 from llmnet.cast.model import Cast, Character
-from llmnet.names import alias_key
+from llmnet.lang import alias_key
 from llmnet.places.homes import home_owners
 from llmnet.places.lexicon import GENERAL, WORDS, setting_of
 from llmnet.places.model import Scope, Setting

@@ -9,7 +9,7 @@ from itertools import cycle, islice, pairwise
 import numpy as np
 
 from llmnet.cascade.inputs import FAC, NAME, Passage, passage_of, quote_spans
-from llmnet.names.titles import title_of
+from llmnet.lang.en.titles import title_of
 from llmnet.training.examples import Complete, Example, PairTarget, Target
 from llmnet.training.recipe import Recipe
 

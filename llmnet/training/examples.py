@@ -12,9 +12,9 @@ from llmnet.annotations import Span
 from llmnet.cascade.inputs import FAC, FEMALE, GPE, LOC, MALE, NAME, PERSON, PLURAL
 from llmnet.datasets.litbank import Excerpt, Labelled
 from llmnet.datasets.mobility import LabelledPair
-from llmnet.names.parsing import is_first_name
-from llmnet.names.pronouns import person_of
-from llmnet.names.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
+from llmnet.lang.en.names import is_first_name
+from llmnet.lang.en.pronouns import person_of
+from llmnet.lang.en.titles import EPITHETS, PARTICLES, TITLE_GENDER, title_of
 from llmnet.pairs import STAGES, token_spans
 from llmnet.text import parse_text
 from llmnet.text.document import Document

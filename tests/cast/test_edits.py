@@ -2,7 +2,7 @@ from support_cast import annotated, cast_of, groups, named, sets
 
 from llmnet.annotations import Decision
 from llmnet.cast import build_cast
-from llmnet.cast.corrections import Corrections, Edits, Narration
+from llmnet.corrections.model import Corrections, Edits, Narration
 
 STORY = "[Hugh Vale|1m] came. [He|1] sat. [Hugh|m] ate. [Mr. Vale|2] rose, and [he|2] bowed. [Miss Marsh] met [Ada|f]."
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llmnet.names import alias_key, slug, unique_ids
-from llmnet.names.parsing import Name, compatible, parse_name
+from llmnet.lang import alias_key, slug, unique_ids
+from llmnet.lang.en.names import Name, compatible, parse_name
 
 WORDS = st.sampled_from("Mr. Mrs. Miss Dr. Sir Lady John J. Jack Anne de Vere Smith of York Jr. the M. Esq. ,".split())
 ALIASES = st.lists(WORDS, min_size=1, max_size=5).map(" ".join)

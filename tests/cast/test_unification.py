@@ -5,7 +5,7 @@ from support_cast import annotated, cast_of, groups, named, sets
 
 from llmnet.annotations import Annotations, GraphCharacter, PassageGraph
 from llmnet.cast import build_cast
-from llmnet.cast.corrections import Corrections, Edits
+from llmnet.corrections.model import Corrections, Edits
 from llmnet.text import parse_text
 
 PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 + " "

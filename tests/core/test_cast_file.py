@@ -5,11 +5,11 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from llmnet.cast.cast_file import as_data, parse_cast_file, read_cast_file
-from llmnet.cast.cast_file_yaml import one_line
-from llmnet.cast.corrections import Corrections, Edits, Narration
+from llmnet.corrections.file import as_data, parse_cast_file, read_cast_file
+from llmnet.corrections.model import Corrections, Edits, Narration
+from llmnet.corrections.yaml_text import one_line
 from llmnet.errors import LlmnetError
-from llmnet.names import alias_key
+from llmnet.lang import alias_key
 
 EVERYTHING = """\
 format: 1

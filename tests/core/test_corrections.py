@@ -7,9 +7,9 @@ from support_core import BOOK, PEOPLE, as_graphs, by_rule, contents, refusal, ru
 
 import llmnet
 from llmnet.annotations import Annotations, Decision, Mention
-from llmnet.cast.cast_file import read_cast_file
-from llmnet.cast.corrections import Corrections
 from llmnet.cast.model import Doubt
+from llmnet.corrections.file import read_cast_file
+from llmnet.corrections.model import Corrections
 from llmnet.output.review import review
 from llmnet.text import parse_text
 

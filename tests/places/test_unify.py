@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support_places import chapters, mark, places_of
 
-from llmnet.cast.corrections import Corrections, Edits
 from llmnet.cast.model import Cast
+from llmnet.corrections.model import Corrections, Edits
 from llmnet.places import build_geography
 from llmnet.places.phrases import parse_phrase
 

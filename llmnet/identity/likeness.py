@@ -11,11 +11,11 @@ from importlib.resources import files
 from itertools import combinations
 from math import exp, log, log1p
 
-from llmnet.cast.evidence import Usage
-from llmnet.cast.groups import Group, opposite
-from llmnet.cast.sorts import Sort
-from llmnet.cast.uses import TELLER, Use
-from llmnet.names.parsing import Name, compatible, same_first
+from llmnet.identity.evidence import Usage
+from llmnet.identity.groups import Group, opposite
+from llmnet.identity.sorts import Sort
+from llmnet.identity.uses import TELLER, Use
+from llmnet.lang.en.names import Name, compatible, same_first
 
 CROWD = 8
 """The number of people from which sharing a chain or a word says nothing of any two of them."""
@@ -144,7 +144,7 @@ class Likeness:
 
 @cache
 def _weights() -> Signs:
-    return json.loads((files("llmnet.cast") / "likeness.json").read_text(encoding="utf-8"))
+    return json.loads((files("llmnet.identity") / "likeness.json").read_text(encoding="utf-8"))
 
 
 def chance(signs: Signs) -> float:

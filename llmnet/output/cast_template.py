@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from llmnet.cast.cast_file import FORMAT
-from llmnet.cast.cast_file_yaml import one_line
 from llmnet.cast.model import Cast
+from llmnet.corrections.file import FORMAT
+from llmnet.corrections.yaml_text import one_line
 
 _INTRODUCTION = """\
 ## Your corrections. llmnet never overwrites this file.

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import cast
 
 from llmnet.annotations import Decision, Gender
-from llmnet.cast.corrections import Corrections, Edits, Narration
-from llmnet.cast.uses import Use
-from llmnet.names.parsing import Name, alias_key, compatible, meant_keys
+from llmnet.corrections.model import Corrections, Edits, Narration
+from llmnet.identity.uses import Use
+from llmnet.lang import alias_key
+from llmnet.lang.en.names import Name, compatible, meant_keys
 
 
 def from_decisions(decisions: Sequence[Decision]) -> Corrections:

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from llmnet.annotations import Gender
-from llmnet.cast.uses import Use, majority
-from llmnet.names.parsing import Name
+from llmnet.identity.uses import Use, majority
+from llmnet.lang.en.names import Name
 from llmnet.text.document import Indices
 
 

@@ -10,7 +10,7 @@ from math import log
 
 import numpy as np
 
-from llmnet.cast.uses import Sites
+from llmnet.sites import Sites
 from llmnet.text.document import Document
 
 BEAM = 8

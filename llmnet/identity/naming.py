@@ -7,9 +7,9 @@ from itertools import compress
 from typing import NamedTuple
 
 from llmnet.annotations import Mention, Span
-from llmnet.names.parsing import parse_name
-from llmnet.names.pronouns import person_of
-from llmnet.names.titles import BYNAMES, RECURRING, title_of
+from llmnet.lang.en.names import parse_name
+from llmnet.lang.en.pronouns import person_of
+from llmnet.lang.en.titles import BYNAMES, RECURRING, title_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document
 

@@ -13,11 +13,12 @@ from difflib import get_close_matches
 from typing import Protocol
 
 from llmnet.annotations import Annotations, Mention, Span
-from llmnet.cast.cast_file import CastFile, Subject
-from llmnet.cast.corrections import Corrections, Edits
+from llmnet.corrections.file import CastFile, Subject
+from llmnet.corrections.model import Corrections, Edits
 from llmnet.errors import LlmnetError
-from llmnet.names.parsing import alias_key, meant_keys
-from llmnet.names.pronouns import NARRATOR
+from llmnet.lang import alias_key
+from llmnet.lang.en.names import meant_keys
+from llmnet.lang.en.pronouns import NARRATOR
 from llmnet.text.document import Document
 
 Names = Mapping[Subject, Sequence[str]]

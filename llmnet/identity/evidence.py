@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from llmnet.cast.uses import Use
+from llmnet.identity.uses import Use
 from llmnet.text.document import Indices
 
 NEAR = 150

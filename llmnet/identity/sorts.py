@@ -3,7 +3,7 @@
 from collections import Counter
 from enum import IntEnum
 
-from llmnet.names.parsing import Name, is_first_name
+from llmnet.lang.en.names import Name, is_first_name
 
 
 class Sort(IntEnum):

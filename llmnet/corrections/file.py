@@ -9,10 +9,10 @@ from typing import Any, Literal, get_args
 from yaml import Node, ScalarNode, SequenceNode
 
 from llmnet.annotations import Gender
-from llmnet.cast.cast_file_yaml import SECTIONS, Mistake, choice, compose, is_empty, items, line_of, pairs, word
-from llmnet.cast.corrections import Corrections, Edits, Narration
+from llmnet.corrections.model import Corrections, Edits, Narration
+from llmnet.corrections.yaml_text import SECTIONS, Mistake, choice, compose, is_empty, items, line_of, pairs, word
 from llmnet.errors import LlmnetError
-from llmnet.names import alias_key
+from llmnet.lang import alias_key
 from llmnet.text.decoding import decode
 
 FORMAT = 1

@@ -6,12 +6,26 @@ Which names are one character depends on the extraction, so these show only in t
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
+from typing import Protocol
 
-from llmnet.cast.cast_file import CastFile
-from llmnet.cast.cast_file_check import NARRATOR, Named
-from llmnet.cast.corrections import Corrections
-from llmnet.cast.model import Character
-from llmnet.names.parsing import alias_key, meant_keys
+from llmnet.annotations import Gender
+from llmnet.corrections.check import NARRATOR, Named
+from llmnet.corrections.file import CastFile
+from llmnet.corrections.model import Corrections
+from llmnet.lang import alias_key
+from llmnet.lang.en.names import meant_keys
+
+
+class Character(Named, Protocol):
+    """What the checks need to know of a character."""
+
+    @property
+    def id(self) -> str: ...
+    @property
+    def gender(self) -> Gender: ...
+    @property
+    def narrator(self) -> bool: ...
+
 
 Bearers = Callable[[str], list[Character]]
 Fault = tuple[str, str]

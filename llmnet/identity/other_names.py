@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llmnet.cast.evidence import Usage
-from llmnet.cast.groups import Group, Question, opposite
-from llmnet.cast.likeness import CROWD, POSSIBLE, Likeness, chance, distinct, is_enough, reason
-from llmnet.cast.sorts import Sort
-from llmnet.cast.uses import TELLER, Use
-from llmnet.names.parsing import Name, compatible, rivals
+from llmnet.identity.evidence import Usage
+from llmnet.identity.groups import Group, Question, opposite
+from llmnet.identity.likeness import CROWD, POSSIBLE, Likeness, chance, distinct, is_enough, reason
+from llmnet.identity.sorts import Sort
+from llmnet.identity.uses import TELLER, Use
+from llmnet.lang.en.names import Name, compatible, rivals
 from llmnet.text.document import Indices
 
 _WEDDING = frozenset("marry marries married marrying marriage wedding wedded wife bride engaged engagement".split())

@@ -11,11 +11,11 @@ from math import log
 
 import numpy as np
 
-from llmnet.cast.evidence import Evidence, Usage
-from llmnet.cast.groups import Group, Question, by_name, group_of, opposite
-from llmnet.cast.sorts import Sort
-from llmnet.cast.uses import Use
-from llmnet.names.parsing import Name, clash, compatible, familiar, first_name_keys, is_initial
+from llmnet.identity.evidence import Evidence, Usage
+from llmnet.identity.groups import Group, Question, by_name, group_of, opposite
+from llmnet.identity.sorts import Sort
+from llmnet.identity.uses import Use
+from llmnet.lang.en.names import Name, clash, compatible, familiar, first_name_keys, is_initial
 
 MAX_NAMESAKES, MAX_CANDIDATES = 60, 12
 DOUBTFUL = 1.0

@@ -1,14 +1,12 @@
 """The parts of a personal name, and whether two names can belong to one person."""
 
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from llmnet.annotations import Gender
-from llmnet.names.titles import BYNAMES, EPITHETS, PARTICLES, TITLE_GENDER, title_of
+from llmnet.lang.en.titles import BYNAMES, EPITHETS, PARTICLES, TITLE_GENDER, title_of
+from llmnet.lang.keys import alias_key
 
 _SUFFIXES = {"jr": "jr", "junior": "jr", "jun": "jr", "sr": "sr", "senior": "sr"}
 _LETTERS_AFTER = frozenset({"esq", "esquire", "md", "mp", "bart", "rn", "dd", "ma", "qc", "kc"})
@@ -20,17 +18,6 @@ _STATIONS = {
 }  # fmt: skip
 
 
-@lru_cache(maxsize=100_000)
-def alias_key(alias: str) -> str:
-    """The form by which names are matched: case, accents, full stops and spacing do not count.
-
-    >>> alias_key("MR.  Brontë")
-    'mr bronte'
-    """
-    letters = "".join(c for c in unicodedata.normalize("NFKD", alias) if not unicodedata.combining(c))
-    return " ".join(re.sub(r"[._]", " ", letters.casefold()).replace("’", "'").replace(" '", "'").split())
-
-
 def meant_keys(name: str) -> list[str]:
     """The keys of the aliases that a user may mean by a name, the closest first.
 
@@ -40,24 +27,6 @@ def meant_keys(name: str) -> list[str]:
     key = alias_key(name)
     bare = key.removeprefix("the ")
     return [key, bare, *(f"{byname.lower()} {bare}" for byname in BYNAMES)]
-
-
-def slug(name: str) -> str:
-    """A readable id, such as `emma-woodhouse`."""
-    return "-".join(re.findall(r"[^\W_]+", alias_key(name).replace("'", ""))) or "unnamed"
-
-
-def unique_ids(names: Iterable[str]) -> list[str]:
-    """An id for each name. Later bearers of a name get a number."""
-    ids: dict[str, None] = {}
-    uses: Counter[str] = Counter()
-    for base in map(slug, names):
-        candidate = base
-        while candidate in ids:
-            uses[base] += 1
-            candidate = f"{base}-{uses[base] + 1}"
-        ids[candidate] = None
-    return list(ids)
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from itertools import combinations
 
 import networkx as nx
 
-from llmnet.cast.groups import Group, group_of
-from llmnet.cast.uses import Use, majority
-from llmnet.names.parsing import Name, nicknames_of
+from llmnet.identity.groups import Group, group_of
+from llmnet.identity.uses import Use, majority
+from llmnet.lang.en.names import Name, nicknames_of
 
 
 def _related(names: dict[str, Name]) -> Iterator[tuple[str, str]]:

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from llmnet.cast.uses import Sites
-from llmnet.names.parsing import alias_key
+from llmnet.lang import alias_key
+from llmnet.sites import Sites
 from llmnet.text.document import Document
 
 UNNAMED = -1

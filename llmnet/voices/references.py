@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from llmnet.annotations import Quotation
-from llmnet.cast.narrator import UNNAMED
-from llmnet.cast.speakers import Guess, Turn
-from llmnet.cast.uses import Sites
+from llmnet.sites import Sites
+from llmnet.voices.narrator import UNNAMED
+from llmnet.voices.speakers import Guess, Turn
 
 STRAY = 2000
 """Tokens beyond which a name used once or twice has more likely captured a chain than kept it."""

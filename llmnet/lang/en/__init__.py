@@ -1,0 +1,1 @@
+"""English names, titles, pronouns and word lists."""

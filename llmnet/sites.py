@@ -1,0 +1,65 @@
+"""Where mentions stand among a book's tokens and quotations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from llmnet.annotations import Mention
+from llmnet.lang.en.pronouns import Person, person_of
+from llmnet.pairs import token_spans
+from llmnet.text.document import Document, Indices
+
+_BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
+_AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
+_ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    """Where mentions stand among the tokens, in lists that run parallel to `mentions`."""
+
+    mentions: Sequence[Mention]
+    starts: list[int]
+    ends: list[int]
+    quote: list[int]
+    """The quotation that holds each mention, or -1."""
+    chapter: list[int]
+    pronoun: list[Person | None]
+    address: list[bool]
+    """Whether the mention calls on someone, as in "Come here, my dear Harriet"."""
+    narration: np.ndarray
+    """For each token of the document, whether it is outside quotations."""
+
+    @cached_property
+    def narrating(self) -> np.ndarray:
+        """Whether each mention is an "I" outside quotations."""
+        return np.array([p == "I" and quote < 0 for p, quote in zip(self.pronoun, self.quote, strict=True)], dtype=bool)
+
+
+def _is_address(words: list[str], start: int, end: int) -> bool:
+    while start and words[start - 1].lower() in _ENDEARMENTS:
+        start -= 1
+    end += end < len(words) and words[end] in ("dear", "darling")
+    return words[start - 1].lower() in _BEFORE_ADDRESS and end < len(words) and words[end] in _AFTER_ADDRESS
+
+
+def locate(document: Document, mentions: Sequence[Mention], quotes: Indices) -> Sites:
+    """Find the mentions among a document's tokens, given the token spans of its quotations."""
+    numbers = np.full(len(document.words), -1)
+    for number, (start, end) in enumerate(quotes.tolist()):
+        numbers[start:end] = number
+    spans = token_spans(document, [(mention.start, mention.end) for mention in mentions])
+    starts, ends, quote = spans[:, 0].tolist(), spans[:, 1].tolist(), numbers[spans[:, 0]].tolist()
+    words = document.words
+    pronoun = [
+        person_of(words[start]) if mention.kind != "name" and end - start == 1 else None
+        for mention, start, end in zip(mentions, starts, ends, strict=True)
+    ]
+    address = [
+        number >= 0 and not person and not mention.plural and end - start < 6 and _is_address(words, start, end)
+        for mention, number, person, start, end in zip(mentions, quote, pronoun, starts, ends, strict=True)
+    ]
+    chapter = document.chapter_at([mention.start for mention in mentions]).tolist()
+    return Sites(mentions, starts, ends, quote, chapter, pronoun, address, numbers < 0)

@@ -1,0 +1,1 @@
+"""Who narrates, who speaks to whom, and whom each pronoun means."""
