@@ -196,7 +196,7 @@ def _corrected(stored: Stored, file: CastFile, unused: list[str]) -> Result:
         return build_cast(document, annotations, rules=stored.options.rules).characters
 
     faults = without_effect(file, document, annotations, _names(result), uncorrected)
-    faults += conflicts(file, result.cast.characters, lambda: uncorrected("character"))
+    faults += conflicts(file, result.cast.characters, result.cast.ambiguous, lambda: uncorrected("character"))
     brief = replace(file, path=Path(file.path.name))
     unused = unused + [brief.at(line, message.strip()) for line, message in sorted(set(faults))]
     return replace(result, run=describe_run(result, stored.run, unused))

@@ -7,6 +7,7 @@ from llmnet.cast import build_cast
 from llmnet.lang.en.pronouns import person_of
 from llmnet.text import parse_text
 
+PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 + " "
 MARK = re.compile(r"\[([^|\]]+)(?:\|(\d*)([fmp]?)(\*?))?\]")
 
 

@@ -45,7 +45,16 @@ def _unify(
     bearers = Bearers(uses, owners, dict(corrections.people.rename))
     proposed = from_decisions(annotations.decisions)
     bearers.edit(proposed.people)
-    bearers.edit(corrections.people)
+    bearers.ambiguous.clear()
+    people_edits = corrections.people
+    bearers.edit(people_edits)
+    for name in (
+        *people_edits.rename,
+        *people_edits.drop,
+        *corrections.gender,
+        *(n.name for n in corrections.narrators),
+    ):
+        bearers.is_ambiguous(name)
     return bearers, questions, overruled(proposed, corrections, bearers)
 
 
@@ -104,7 +113,7 @@ def _from_mentions(document: Document, annotations: Annotations, rules: Rules, c
     characters = describe(roles, own, set(narrators.values()))
     ids: dict[int | None, str] = {person: character.id for person, character in characters.items()}
     doubts = doubts_of(document, questions, roles, characters)
-    return Cast(tuple(characters.values()), _speeches(quotations, turns, ids), doubts)
+    return Cast(tuple(characters.values()), _speeches(quotations, turns, ids), doubts, ambiguous=bearers.ambiguous)
 
 
 def _from_graphs(document: Document, annotations: Annotations, rules: Rules, corrections: Corrections) -> Cast:
@@ -123,7 +132,7 @@ def _from_graphs(document: Document, annotations: Annotations, rules: Rules, cor
     characters = describe(roles, dict.fromkeys([*bearers.owners, *chosen.values()], ()), set(narrators.values()))
     kept = {vertex: characters[person].id for vertex, person in chosen.items() if person in characters}
     doubts = tuple(replace(doubt, evidence=()) for doubt in doubts_of(document, questions, roles, characters))
-    return Cast(tuple(characters.values()), doubts=doubts, vertices=kept)
+    return Cast(tuple(characters.values()), doubts=doubts, vertices=kept, ambiguous=bearers.ambiguous)
 
 
 def build_cast(

@@ -48,10 +48,12 @@ class Doubt:
 class Cast:
     """Characters, the most mentioned first, with what they say and the doubts about them, the weightiest first.
 
-    `vertices` is for LLM-E2E: the character id of each (passage graph, vertex) that was kept.
+    `vertices` is for LLM-E2E: the character id of each (passage graph, vertex) that was kept. `ambiguous` lists the
+    bearers of each name in the corrections that several people share.
     """
 
     characters: tuple[Character, ...] = ()
     speeches: tuple[Speech, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     vertices: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    ambiguous: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -11,6 +11,9 @@ from llmnet.identity.uses import Use
 from llmnet.lang import alias_key
 from llmnet.lang.en.names import Name, compatible, meant_keys
 
+USUAL = 0.9
+"""The share of a name's uses from which it addresses its usual bearer beyond doubt."""
+
 
 def from_decisions(decisions: Sequence[Decision]) -> Corrections:
     """The hybrid method's decisions in the form of a user's corrections."""
@@ -41,19 +44,42 @@ class Bearers:
         for index, use in enumerate(uses):
             self._by_alias[keys[use.alias]].append(index)
         self._renamed = {alias_key(new): alias_key(old) for old, new in renamed.items()}
+        self.ambiguous: dict[str, tuple[str, ...]] = {}
+        """The names in corrections that several people bear, with an alias of each of them, the usual one first."""
 
     def _uses(self, alias: str) -> list[int]:
         key, *near = meant_keys(alias)
         keys = (key, self._renamed.get(key, ""), *near)
         return next((self._by_alias[known] for known in keys if known in self._by_alias), [])
 
+    def _bearers(self, alias: str) -> list[tuple[int, int]]:
+        return Counter(self.owners[index] for index in self._uses(alias)).most_common()
+
     def find(self, alias: str) -> int | None:
         """The person who most often bears an alias, or who was renamed to it."""
-        return next((owner for owner, _ in Counter(self.owners[i] for i in self._uses(alias)).most_common(1)), None)
+        return next((owner for owner, _ in self._bearers(alias)), None)
+
+    def _other_alias(self, person: int, alias: str) -> str:
+        shared = set(self._uses(alias))
+        others = (use.alias for i, use in enumerate(self.uses) if self.owners[i] == person and i not in shared)
+        return next((other for other, _ in Counter(others).most_common(1)), alias)
+
+    def is_ambiguous(self, alias: str, beside: Sequence[str] = ()) -> bool:
+        """Whether an alias is much used for a second person, or at all for one whom the names `beside` it address."""
+        bearers = self._bearers(alias)
+        rivals = {person for person, _ in bearers[1:]}
+        if not rivals or (
+            bearers[0][1] >= USUAL * len(self._uses(alias)) and rivals.isdisjoint(map(self.find, beside))
+        ):
+            return False
+        self.ambiguous.setdefault(alias, tuple(self._other_alias(person, alias) for person, _ in bearers))
+        return True
 
     def merge(self, aliases: Sequence[str]) -> None:
-        """Make one person of the aliases' bearers."""
-        people = [person for person in map(self.find, aliases) if person is not None]
+        """Make one person of the aliases' bearers. An ambiguous alias brings its own uses, and none of its bearers."""
+        clear = [alias for alias in aliases if self._uses(alias) and not self.is_ambiguous(alias, aliases)]
+        people = [person for person in map(self.find, clear or aliases) if person is not None]
+        people = people if clear else people[:1]
         self.owners = [people[0] if owner in people else owner for owner in self.owners]
         for index in (index for alias in aliases for index in self._uses(alias)):
             self.owners[index] = people[0]

@@ -4,7 +4,7 @@ Which names are one character depends on the extraction, so these show only in t
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import Protocol
 
@@ -33,7 +33,10 @@ Fault = tuple[str, str]
 
 
 def conflicts(
-    file: CastFile, characters: Sequence[Character], uncorrected: Callable[[], Sequence[Named]]
+    file: CastFile,
+    characters: Sequence[Character],
+    ambiguous: Mapping[str, Sequence[str]],
+    uncorrected: Callable[[], Sequence[Named]],
 ) -> list[tuple[int, str]]:
     """The line and a message for each correction that the cast does not bear out. `uncorrected` is slow."""
     lines = {name: line for line, subject, name in reversed(file.names) if subject == "character"}
@@ -52,7 +55,16 @@ def conflicts(
     corrections = file.corrections
     faults = [*_overruled(corrections, bearers), *_namesakes(corrections, bearers, characters)]
     faults += _dropped_with_others(corrections, [name for name in lines if not bearers(name)], uncorrected)
+    faults += _ambiguities(corrections, {name: ambiguous[name] for name in lines if name in ambiguous})
     return [(lines[name], message) for name, message in faults]
+
+
+def _ambiguities(corrections: Corrections, ambiguous: Mapping[str, Sequence[str]]) -> Iterator[Fault]:
+    for name, bearers in ambiguous.items():
+        merged = any(name in group for group in corrections.people.merge)
+        effect = "The merge moves that name alone, and joins none of them" if merged else "The first was taken"
+        listed = ", ".join(f"“{bearer}”" for bearer in bearers)
+        yield name, f"“{name}” has several bearers: {listed}. {effect}. To mean one of them, use a name of their own."
 
 
 def _overruled(corrections: Corrections, bearers: Bearers) -> Iterator[Fault]:

@@ -1,5 +1,7 @@
-from support_cast import annotated, cast_of, groups, named, sets
+import pytest
+from support_cast import PAUSE, annotated, cast_of, groups, named, sets
 
+import llmnet
 from llmnet.annotations import Decision
 from llmnet.cast import build_cast
 from llmnet.corrections.model import Corrections, Edits, Narration
@@ -60,3 +62,26 @@ def test_a_correction_may_leave_out_a_byname():
     corrections = Corrections(Edits(merge=(("Billy", "Hugh"),)))
     cast = build_cast(*annotated("Old [Billy|m] came. [Hugh|m] sat."), corrections=corrections)
     assert [set(character.aliases) for character in cast.characters] == [{"Old Billy", "Hugh"}]
+
+
+SISTERS = (
+    "[Ada Vale|1f] came. [Miss Vale|1] sat. [Miss Vale|1] ate."
+    + PAUSE
+    + "[Nora Vale|2f] came. [Miss Vale|2] ran."
+    + PAUSE
+) * 4
+
+
+@pytest.mark.parametrize("sister", ["Ada Vale", "Nora Vale"])
+def test_merging_a_shared_name_fuses_none_of_its_bearers(sister, tmp_path):
+    document, annotations = annotated(SISTERS)
+    (tmp_path / "cast.yaml").write_text(f"merge: [[{sister}, Miss Vale]]\n", encoding="utf-8")
+    with pytest.warns(llmnet.Notice, match="line 1: “Miss Vale” has several bearers: “Ada Vale”, “Nora Vale”"):
+        cast = llmnet.extract(document, tmp_path, method=lambda _: annotations).cast
+    assert [c.aliases for c in cast.characters if "Miss Vale" in c.aliases] == [("Miss Vale", sister)]
+    assert len(cast.characters) == 2
+
+
+def test_renaming_by_a_shared_name_lists_its_bearers():
+    cast = cast_of(SISTERS, corrections=Corrections(Edits(rename={"Miss Vale": "Miss V."})))
+    assert cast.ambiguous == {"Miss Vale": ("Ada Vale", "Nora Vale")}

@@ -1,14 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support_cast import annotated, cast_of, groups, named, sets
+from support_cast import PAUSE, annotated, cast_of, groups, named, sets
 
 from llmnet.annotations import Annotations, GraphCharacter, PassageGraph
 from llmnet.cast import build_cast
 from llmnet.corrections.model import Corrections, Edits
 from llmnet.text import parse_text
-
-PAUSE = " The rain went on for a long time, and nothing happened at all." * 30 + " "
 
 
 def test_short_forms_join_their_bearer():
