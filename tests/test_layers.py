@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "llmnet"
 
 LAYERS = [
-    {"errors", "progress", "cores", "annotations", "prompts"},
+    {"trees", "errors", "progress", "cores", "annotations", "prompts"},
     {"text", "options"},
     {"lang", "pairs", "checking"},
     {"cascade", "datasets", "sites"},
