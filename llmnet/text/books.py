@@ -8,9 +8,9 @@ from pathlib import Path
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.text.decoding import decode
 from llmnet.text.document import Document
-from llmnet.text.layout import find_layout
 from llmnet.text.parse import make_document
 from llmnet.text.source import MAX_BYTES, Source, check_size
+from llmnet.text.structure.layout import find_layout
 
 _HTML = (".html", ".htm", ".xhtml")
 _MARKDOWN = (".md", ".markdown")
@@ -78,12 +78,12 @@ def _read_source(path: Path, encoding: str | None) -> Source:
     if data[60:68] == b"BOOKMOBI":
         raise LlmnetError(f"{path} is a Kindle book. Use the book's EPUB or plain text, or convert it to one of them.")
     if suffix == ".epub" or data.startswith(b"PK\x03\x04"):
-        from llmnet.text.epub import read_epub
+        from llmnet.text.formats.epub import read_epub
 
         return read_epub(path, encoding)
     text = decode(data, path, encoding)
     if suffix in _MARKDOWN or suffix in _HTML or _HTML_START.match(text):
-        from llmnet.text.markup import read_html, read_markdown
+        from llmnet.text.formats.html import read_html, read_markdown
 
         return read_markdown(text) if suffix in _MARKDOWN else read_html(text)
     return Source(text)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from llmnet.text.document import Document, Indices, Layout, Quote
-from llmnet.text.layout import find_layout
 from llmnet.text.lines import Break, split_lines
 from llmnet.text.sentences import infer_paragraphs, sentence_starts
 from llmnet.text.source import Source
 from llmnet.text.speech import Quoted, find_quoted, is_speech
+from llmnet.text.structure.layout import find_layout
 from llmnet.text.tokens import Tokens, tokenize
 
 

@@ -6,11 +6,11 @@ from collections import defaultdict
 from pathlib import Path
 
 from llmnet.errors import UsageError
-from llmnet.text.chapters import Heading, title_of
 from llmnet.text.decoding import decode
-from llmnet.text.headings import key
-from llmnet.text.page import Page
 from llmnet.text.source import check_size
+from llmnet.text.structure.chapters import Heading, title_of
+from llmnet.text.structure.headings import key
+from llmnet.text.structure.page import Page
 
 _LONGEST_HEADING = 150
 

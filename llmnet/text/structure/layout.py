@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from llmnet.text import matter
-from llmnet.text.chapters import Heading, find_headings
 from llmnet.text.document import Chapter, Layout, Skipped
-from llmnet.text.headings import is_title, plain
-from llmnet.text.overrides import given_headings
-from llmnet.text.page import Page, read_page
 from llmnet.text.source import Source
+from llmnet.text.structure import matter
+from llmnet.text.structure.chapters import Heading, find_headings
+from llmnet.text.structure.headings import is_title, plain
+from llmnet.text.structure.overrides import given_headings
+from llmnet.text.structure.page import Page, read_page
 
 _TITLE = re.compile(r"(?m)^[ \t]*Title: +(\S.*)")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from llmnet.text.document import Skipped
-from llmnet.text.headings import LAST, is_title, key, plain
 from llmnet.text.lines import ends_sentence
-from llmnet.text.page import Page
+from llmnet.text.structure.headings import LAST, is_title, key, plain
+from llmnet.text.structure.page import Page
 
 LICENCE = "Project Gutenberg's text"
 CONTENTS = "contents"

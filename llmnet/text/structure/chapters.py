@@ -7,9 +7,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from llmnet.text.headings import LAST, Label, is_title, plain
 from llmnet.text.lines import ends_sentence
-from llmnet.text.page import Page
+from llmnet.text.structure.headings import LAST, Label, is_title, plain
+from llmnet.text.structure.page import Page
 
 
 class Heading(NamedTuple):

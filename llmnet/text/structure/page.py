@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from llmnet.text.document import Skipped
-from llmnet.text.headings import Label, is_title, parse_label, plain
 from llmnet.text.lines import Break, Line, ends_sentence, split_lines
 from llmnet.text.source import Source
+from llmnet.text.structure.headings import Label, is_title, parse_label, plain
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from lxml import etree
 
 from llmnet.errors import LlmnetError
 from llmnet.text.decoding import decode
-from llmnet.text.markup import TextWriter
+from llmnet.text.formats.html import TextWriter
 from llmnet.text.source import Source, check_size
 
 _CONTAINER = "META-INF/container.xml"
