@@ -103,3 +103,35 @@ def speeches(document):
 def split_at(document, starts):
     edges = [*starts, len(document.words)]
     return [" ".join(document.words[a:b]) for a, b in pairwise(edges)]
+
+
+def as_tei(paragraphs):
+    title, *rest = paragraphs
+    body = as_body(rest).replace("<h2>", '</div><div type="chapter"><head>').replace("</h2>", "</head>")
+    return tei(body.removeprefix("</div>") + "</div>", title=title)
+
+
+def tei(body, *, title="A Book", header="", front="", back=""):
+    return (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc>'
+        f"<titleStmt><title>{title}</title></titleStmt></fileDesc>{header}</teiHeader>"
+        f"<text><front>{front}</front><body>{body}</body><back>{back}</back></text></TEI>"
+    )
+
+
+def word_paragraph(text, style=""):
+    styled = f'<w:pPr><w:pStyle w:val="{style}"/></w:pPr>' * bool(style)
+    return f'<w:p>{styled}<w:r><w:t xml:space="preserve">{html.escape(text)}</w:t></w:r></w:p>'
+
+
+def write_docx(path, body, *, prolog="", extra=None):
+    """A Word file whose body is this XML. `extra` gives the content of other parts, such as `footnotes`."""
+    space = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+    styles = "".join(
+        f'<w:style w:type="paragraph" w:styleId="{name.replace(" ", "")}"><w:name w:val="{name}"/></w:style>'
+        for name in ("Title", "Heading 1")
+    )
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in {"document": f"<w:body>{body}</w:body>", "styles": styles, **(extra or {})}.items():
+            archive.writestr(f"word/{name}.xml", f"{prolog}<w:{name} {space}>{content}</w:{name}>")
+    return path

@@ -18,7 +18,9 @@ _PREVIEW = 50
 
 
 def command(
-    book: Annotated[Path, typer.Argument(metavar="BOOK", help="A book in plain text, Markdown, HTML or EPUB.")],
+    book: Annotated[
+        Path, typer.Argument(metavar="BOOK", help="A book in plain text, Markdown, HTML, EPUB, TEI or DOCX.")
+    ],
     chapters: Annotated[str | None, typer.Option(metavar="RULE", help=_RULE_HELP)] = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")

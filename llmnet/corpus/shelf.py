@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from llmnet.text import BOOK_SUFFIXES
 
-_UNREADABLE_BOOKS = (".azw", ".azw3", ".doc", ".docx", ".mobi", ".odt", ".pdf")
+_UNREADABLE_BOOKS = (".azw", ".azw3", ".doc", ".mobi", ".odt", ".pdf")
 _NOT_BOOKS = ("license", "licence", "readme")
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 

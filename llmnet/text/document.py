@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +21,8 @@ class Chapter:
     title: str
     start: int
     end: int
+    story: int = 0
+    """Which of a collection's independent stories it belongs to, from 0. In a novel, it is 0 throughout."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +35,26 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Speech:
+    """Words that are spoken under a speaker's label, as in a play, and that label. Both are character offsets."""
+
+    start: int
+    end: int
+    label: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
 class Layout:
     """What reading decided about a text. With the text, it is all that is needed to make the same `Document`."""
 
     title: str
     chapters: tuple[Chapter, ...]
     skipped: tuple[Skipped, ...]
+    speeches: tuple[Speech, ...] = ()
+    metadata: dict[str, str] = field(default_factory=dict, hash=False)
+    """What a TEI header says of the work, such as its `author` and `year`."""
+    doubts: tuple[str, ...] = ()
+    """Signs in the source that the chapters are wrong. `reading_doubts` adds those that the story itself shows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +67,8 @@ class Quote:
     start: int
     end: int
     continues: bool = False
+    label: tuple[int, int] | None = None
+    """The tokens of the speaker's name, where a label gives it, as in a play. They stand before the speech."""
 
 
 @dataclass(frozen=True, eq=False)

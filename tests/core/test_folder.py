@@ -217,7 +217,7 @@ def test_an_unpacked_epub_is_no_corpus(tmp_path):
     (tmp_path / "book.epub" / "META-INF").mkdir(parents=True)
     (tmp_path / "book.epub" / "META-INF" / "container.xml").touch()
     (tmp_path / "book.epub" / "chapter1.xhtml").write_text(BOOK, encoding="utf-8")
-    assert "is an unpacked EPUB" in refusal("extract", tmp_path / "book.epub", "-o", tmp_path / "out")
+    assert "is a broken EPUB" in refusal("extract", tmp_path / "book.epub", "-o", tmp_path / "out")
 
 
 def test_python_callers_slips_are_explained(book):

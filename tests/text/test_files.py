@@ -100,7 +100,7 @@ BAD_BOOKS = {
     "noise.txt": (lambda path: path.write_bytes(random.Random(0).randbytes(5000)), "is binary"),
     "scan.txt": (lambda path: path.write_bytes(b"%PDF-1.7\n1 0 obj"), "is a PDF"),
     "book.rtf": (lambda path: path.write_bytes(b"{\\rtf1 Ann}"), "RTF"),
-    "book.docx": (zipped, "word processor"),
+    "book.docx": (zipped, "broken Word file"),
     "huge.txt": (oversized, "limit of 50 MB"),
     "cut.epub": (lambda path: path.write_bytes(write_epub(path, [PAGE]).read_bytes()[:300]), "broken EPUB"),
     "bare.epub": (zipped, "broken EPUB"),

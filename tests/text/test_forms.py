@@ -101,14 +101,18 @@ def test_encodings_and_line_ends(tmp_path, paragraphs, clean, encoding, newline)
     assert_same_story(document, clean)
 
 
-@pytest.mark.parametrize("name", ["book.md", "book.html", "page.txt", "book.epub"])
+@pytest.mark.parametrize("name", ["book.md", "book.html", "page.txt", "book.epub", "book.xml", "book.docx"])
 def test_markup(tmp_path, paragraphs, clean, name):
     path = tmp_path / name
     if name == "book.epub":
         pages = forms.as_body(paragraphs[1:]).split("<h2>")[1:]
         forms.write_epub(path, [f"<h2>{page}" for page in pages], title=paragraphs[0])
+    elif name == "book.docx":
+        body = "".join(forms.word_paragraph(p, "Heading1" * forms.is_heading(p)) for p in paragraphs[1:])
+        forms.write_docx(path, forms.word_paragraph(paragraphs[0], "Title") + body)
     else:
-        path.write_text((forms.as_markdown if name == "book.md" else forms.as_html)(paragraphs), encoding="utf-8")
+        write = {"book.md": forms.as_markdown, "book.xml": forms.as_tei}.get(name, forms.as_html)
+        path.write_text(write(paragraphs), encoding="utf-8")
     document = read_book(path)
     assert_same_story(document, clean)
     assert document.paragraphs.tolist() == clean.paragraphs.tolist()

@@ -1,128 +1,118 @@
 """An EPUB's text, in reading order."""
 
 import posixpath
-import zipfile
-import zlib
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import unquote
-
-from lxml import etree
+from xml.etree.ElementTree import Element
 
 from llmnet.errors import LlmnetError
-from llmnet.text.decoding import decode
-from llmnet.text.formats.html import TextWriter
-from llmnet.text.source import Source, check_size
+from llmnet.text.decoding import decode_book
+from llmnet.text.formats.archive import Archive, BrokenError
+from llmnet.text.formats.html import write_html
+from llmnet.text.formats.trees import parse_xml
+from llmnet.text.formats.writer import TextWriter, text_of
+from llmnet.text.source import Source, Span
 
-_CONTAINER = "META-INF/container.xml"
+CONTAINER = "META-INF/container.xml"
 _ENCRYPTION = "META-INF/encryption.xml"
+_TYPE = "{http://www.idpf.org/2007/ops}type"
+_PAGES = ("application/xhtml+xml", "text/html", "text/x-oeb1-document", "application/x-dtbook+xml", "")
+_SHORT_PAGE = 6000
 
 
-def read_epub(path: Path, encoding: str | None) -> Source:
-    """Read the pages that the package lists. Pictures and fonts are never unpacked."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return _Package(path, archive, encoding).read()
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, etree.XMLSyntaxError) as error:
-        raise _broken(path, " ".join(str(error).split())) from None
+def read_epub(archive: Archive, encoding: str | None) -> Source:
+    """Read the pages that the package lists."""
+    name = next((each.get("full-path", "") for each in _xml(archive, CONTAINER).iter("rootfile")), "")
+    package = _xml(archive, name)
+    items = {item.get("id", ""): item for item in package.iterfind(".//manifest/item")}
+    spine = package.findall(".//spine/itemref")
+    if not spine or any(ref.get("idref") not in items for ref in spine):
+        raise BrokenError("its list of pages is empty or names a missing page")
+    listed = [(_page(items, ref.get("idref", ""), name), ref.get("linear") == "no") for ref in spine]
+    pages = [page for page, aside in listed if page and (not aside or page in archive.sizes)]
+    _refuse_locked(archive, pages)
+    archive.expect(pages)
+
+    entries, landmarks = _navigation(archive, name, list(items.values()))
+    landmarks += [(_target(name, each.get("href", "")), each.get("type", "")) for each in package.iter("reference")]
+    # A landmark may point into a file that also holds story, so only a short file is taken to be all of one kind.
+    kinds = {
+        page: kind
+        for (page, anchor), kind in landmarks
+        if not anchor and len(pages) > 2 and archive.sizes.get(page, 0) < _SHORT_PAGE
+    }
+    kinds |= {page: "footnotes" for page, aside in listed if aside}
+    writer = TextWriter()
+    offsets = {}
+    for page in pages:
+        offsets[page, ""] = writer.length
+        if data := archive.read(page):
+            where = f"{archive.path}: {page}"
+            write_html(writer, decode_book(data, where, encoding), where, kinds.get(page, ""))
+            offsets |= {(page, anchor): offset for anchor, offset in writer.anchors.items()}
+    source = writer.source()
+    spans = [Span("entry", offsets[target], offsets[target], title) for target, title in entries if target in offsets]
+    title = " ".join(package.findtext(".//metadata//title", "").split())
+    return replace(source, title=title, spans=(*source.spans, *spans))
 
 
-def _broken(path: Path, cause: str) -> LlmnetError:
-    return LlmnetError(f"{path} is a broken EPUB ({cause}). Download it again, or convert it to plain text.")
+_Target = tuple[str, str]
 
 
-def _resolve(base: str, link: str) -> str:
-    """The archive's name for the file that a link in the file `base` points to."""
-    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(link.partition("#")[0]))).lstrip("/")
+def _target(base: str, link: str) -> _Target:
+    """The archive's name for the file that a link in the file `base` points to, and the anchor in it."""
+    path, _, anchor = link.partition("#")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(base), unquote(path))).lstrip("/"), unquote(anchor)
 
 
-class _Package:
-    def __init__(self, path: Path, archive: zipfile.ZipFile, encoding: str | None) -> None:
-        self.path, self.archive, self.encoding = path, archive, encoding
-        self.members = {member.filename: member for member in archive.infolist()}
-        self.unpacked = 0
+def _page(items: dict[str, Element], first: str, base: str) -> str:
+    """The file to read for an item: itself or the first of its fallbacks that is a page. A picture has none."""
+    chain = [items[first]]
+    while (following := items.get(chain[-1].get("fallback", "\0"))) is not None and following not in chain:
+        chain.append(following)
+    item = next((each for each in chain if each.get("media-type", "") in _PAGES), chain[0])
+    kind, name = item.get("media-type", ""), _target(base, item.get("href", ""))[0]
+    if kind.startswith(("image/", "audio/", "video/")):
+        return ""
+    if kind not in _PAGES and not name.endswith(("html", ".htm")):
+        raise BrokenError(f"{name!r} is {kind}, and has no fallback in HTML")
+    return name
 
-    def read(self) -> Source:
-        if _CONTAINER not in self.members and self.path.suffix.lower() != ".epub":
-            raise LlmnetError(
-                f"{self.path} is a zip archive or a word processor's file. "
-                "Unpack it, or save the book as plain text, HTML or EPUB."
+
+def _navigation(
+    archive: Archive, base: str, items: list[Element]
+) -> tuple[list[tuple[_Target, str]], list[tuple[_Target, str]]]:
+    """The table of contents with its titles, and the landmarks with their types. A book can be read without them."""
+    files = [item for item in items if "nav" in item.get("properties", "").split()]
+    files += [item for item in items if item.get("media-type") == "application/x-dtbncx+xml"]
+    for item in files:
+        name = _target(base, item.get("href", ""))[0]
+        try:
+            root = _xml(archive, name)
+        except (SyntaxError, BrokenError):
+            continue
+        lists: dict[str, list[Element]] = {}
+        for nav in root.iter("nav"):
+            for kind in nav.get(_TYPE, nav.get("role", "")).replace("doc-", "").split() or [""]:
+                lists.setdefault(kind, list(nav.iter("a")))
+        links = [(each.get("href", ""), text_of(each)) for each in lists.get("toc", lists.get("", []))]
+        for point in root.iter("navPoint"):
+            links += [(each.get("src", ""), point.findtext(".//text", "")) for each in point.iterfind("content")]
+        if links:
+            return (
+                [(_target(name, link), " ".join(title.split())) for link, title in links],
+                [(_target(name, each.get("href", "")), each.get(_TYPE, "")) for each in lists.get("landmarks", [])],
             )
-        name = next((each.get("full-path", "") for each in self._xml(_CONTAINER).iterfind(".//{*}rootfile")), "")
-        package = self._xml(name)
-        items = {item.get("id"): item for item in package.iterfind(".//{*}manifest/{*}item")}
-        spine = package.findall(".//{*}spine/{*}itemref")
-        if not spine or any(ref.get("idref") not in items for ref in spine):
-            raise _broken(self.path, "its list of pages is empty or names a missing page")
-        pages = [
-            _resolve(name, item.get("href", ""))
-            for item, ref in ((items[ref.get("idref")], ref) for ref in spine)
-            if ref.get("linear") != "no" and not item.get("media-type", "").startswith("image/")
-        ]
-        self._refuse_locked(pages)
-        check_size(f"{self.path}, unpacked,", sum(self._member(page).file_size for page in pages))
+    return [], []
 
-        # A guide may point into a file that also holds story, so only a short file is taken to be all of one kind.
-        kinds = {
-            page: reference.get("type", "")
-            for reference in package.iterfind(".//{*}guide/{*}reference")
-            if (page := _resolve(name, reference.get("href", ""))) in pages and "#" not in reference.get("href", "")
-            if len(pages) > 2 and self.members[page].file_size < 6000
-        }
-        writer = TextWriter()
-        offsets = {}
-        for page in pages:
-            offsets[page, ""] = writer.length
-            if data := self._bytes(page):
-                writer.add(decode(data, f"{self.path}: {page}", self.encoding), kinds.get(page, ""))
-                offsets |= {(page, anchor): offset for anchor, offset in writer.anchors.items()}
-        entries = self._contents(name, list(items.values()))
-        sections = tuple((offsets[target], title) for target, title in entries if target in offsets)
-        title = " ".join(package.findtext(".//{*}metadata//{*}title", "").split())
-        return replace(writer.source(), title=title, sections=sections)
 
-    def _contents(self, base: str, items: list[etree._Element]) -> list[tuple[tuple[str, str], str]]:
-        """The file, anchor and title of each entry in the table of contents. A book can be read without them."""
-        for item in items:
-            is_ncx = item.get("media-type") == "application/x-dtbncx+xml"
-            name = _resolve(base, item.get("href", ""))
-            if name not in self.members or not (is_ncx or "nav" in item.get("properties", "").split()):
-                continue
-            try:
-                root = self._xml(name)
-            except etree.XMLSyntaxError:
-                continue
-            if is_ncx:
-                points = root.iterfind(".//{*}navPoint/{*}content")
-                links = [(each.get("src", ""), each.getparent().findtext(".//{*}text", "")) for each in points]
-            else:
-                navigation = next(root.iterfind(".//{*}nav"), root)
-                links = [(each.get("href", ""), "".join(each.itertext())) for each in navigation.iterfind(".//{*}a")]
-            return [((_resolve(name, link), link.partition("#")[2]), " ".join(title.split())) for link, title in links]
-        return []
+def _refuse_locked(archive: Archive, pages: list[str]) -> None:
+    """Many free EPUBs encrypt their fonts, so only encrypted pages count."""
+    listed = _xml(archive, _ENCRYPTION).iter("CipherReference") if _ENCRYPTION in archive.sizes else ()
+    if not {_target("", each.get("URI", ""))[0] for each in listed}.isdisjoint(pages):
+        raise LlmnetError(f"{archive.path} is locked by DRM, so its text cannot be read. Use a DRM-free edition.")
 
-    def _refuse_locked(self, pages: list[str]) -> None:
-        """Many free EPUBs encrypt their fonts, so only encrypted pages count."""
-        listed = self._xml(_ENCRYPTION).iterfind(".//{*}CipherReference") if _ENCRYPTION in self.members else ()
-        if not {_resolve("", each.get("URI", "")) for each in listed}.isdisjoint(pages):
-            raise LlmnetError(f"{self.path} is locked by DRM, so its text cannot be read. Use a DRM-free edition.")
 
-    def _member(self, name: str) -> zipfile.ZipInfo:
-        if name not in self.members:
-            raise _broken(self.path, f"{name!r} is missing")
-        member = self.members[name]
-        if member.flag_bits & 1:
-            raise LlmnetError(f"{self.path} is locked by a password or DRM. Use a DRM-free edition.")
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise _broken(self.path, f"{name!r} is compressed in a way that EPUB does not allow")
-        return member
-
-    def _bytes(self, name: str) -> bytes:
-        member = self._member(name)
-        self.unpacked += member.file_size
-        check_size(f"{self.path}, unpacked,", self.unpacked)
-        with self.archive.open(member) as file:
-            return file.read(member.file_size)
-
-    def _xml(self, name: str) -> etree._Element:
-        return etree.fromstring(self._bytes(name), etree.XMLParser(resolve_entities=False, no_network=True))
+def _xml(archive: Archive, name: str) -> Element:
+    where = f"{archive.path}: {name}"
+    return parse_xml(decode_book(archive.read(name) or b" ", where), where)

@@ -1,6 +1,7 @@
 """Deciding a book's title, its chapters and what to skip."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
@@ -8,7 +9,8 @@ from itertools import pairwise
 from llmnet.text.document import Chapter, Layout, Skipped
 from llmnet.text.source import Source
 from llmnet.text.structure import matter
-from llmnet.text.structure.chapters import Heading, find_headings
+from llmnet.text.structure.chapters import Heading, find_headings, title_of
+from llmnet.text.structure.divisions import marked_divisions
 from llmnet.text.structure.headings import is_title, plain
 from llmnet.text.structure.overrides import given_headings
 from llmnet.text.structure.page import Page, read_page
@@ -31,7 +33,11 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
     listed = {i for entries in contents for i in entries}
     last = matter.back_matter(page, 0)
     if chapters is None:
-        headings = find_headings(page, last, listed) or _sections(source, page, last)
+        headings = _divided(source, page)
+        if headings:
+            last, contents = len(page.lines), []
+        else:
+            headings = find_headings(page, last, listed) or _sections(source, page, last)
     else:
         headings = [] if chapters.lower() == "none" else given_headings(page, chapters, listed)
         last = matter.back_matter(page, headings[-1].start + 1) if headings else last
@@ -50,12 +56,31 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
         end = page.lines[last].start
     skipped = _disjoint(text, skipped)
     title = source.title or _title(text, page, front)
-    return Layout(title, _chapters(text, page, headings, skipped, end), tuple(skipped))
+    return Layout(title, _chapters(text, page, headings, skipped, end), tuple(skipped), metadata=dict(source.metadata))
+
+
+def _divided(source: Source, page: Page) -> list[Heading]:
+    """Chapters from the divisions that the markup gives."""
+
+    opened = [page.line_at(span.start) for span in source.marked("chapter", "section")]
+
+    def heading(start: int, limit: int, name: str = "") -> Heading:
+        end = start
+        limit = min([limit, *(i for i in opened[bisect_right(opened, start) :][:1])])
+        while end < limit and end in page.marked:
+            end = page.ends[end]
+        return Heading(start, end, title_of(page, start, end) if end > start else name)
+
+    found = [
+        heading(each.start, each.end, each.span.name)._replace(above=tuple(heading(i, each.start) for i in each.above))
+        for each in marked_divisions(source, page)
+    ]
+    return found if len(found) > 1 else []
 
 
 def _sections(source: Source, page: Page, end: int) -> list[Heading]:
     """Chapters from an EPUB's own table of contents, for a book that shows no headings."""
-    titles = {page.line_at(offset): title for offset, title in source.sections}
+    titles = {page.line_at(offset): title for _, offset, _, title in source.marked("entry")}
     lines = sorted(i for i in titles if i < end)
     found = [
         Heading(i, i + (plain(page.lines[i].text) == titles[i]), titles[i])
