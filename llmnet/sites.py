@@ -1,6 +1,6 @@
 """Where mentions stand among a book's tokens and quotations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from llmnet.lang.en.pronouns import Person, person_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document, Indices
 
+_LONGEST_NAME = 8
 _BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
 _AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
 _ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
@@ -63,3 +64,21 @@ def locate(document: Document, mentions: Sequence[Mention], quotes: Indices) -> 
     ]
     chapter = document.chapter_at([mention.start for mention in mentions]).tolist()
     return Sites(mentions, starts, ends, quote, chapter, pronoun, address, numbers < 0)
+
+
+def find_phrases(words: list[str], phrases: Iterable[str]) -> Iterator[tuple[int, int, str]]:
+    """The token spans of phrases, the longest first. One in lower case may also open a sentence.
+
+    >>> list(find_phrases("The cook met Ann Lee".split(), ["the cook", "Ann", "Ann Lee"]))
+    [(0, 2, 'the cook'), (3, 5, 'Ann Lee')]
+    """
+    given = {"".join(phrase.replace("’", "'").split()): phrase for phrase in phrases}
+    known = {key[:1].upper() + key[1:]: phrase for key, phrase in given.items()} | given
+    beginnings = {key[:length] for key in known for length in range(1, len(key) + 1)}
+    done = 0
+    for start in (start for start, word in enumerate(words) if word in beginnings):
+        for end in range(min(start + _LONGEST_NAME, len(words)), start, -1) if start >= done else ():
+            if phrase := known.get("".join(words[start:end])):
+                yield start, end, phrase
+                done = end
+                break

@@ -37,7 +37,7 @@ class Speech:
 class Doubt:
     """Two aliases that were `merged` or kept `apart` on weak grounds. `weight` counts the mentions at stake."""
 
-    kind: Literal["merged", "apart"]
+    kind: Literal["merged", "apart", "shared"]
     names: tuple[str, str]
     reason: str
     weight: int

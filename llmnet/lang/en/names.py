@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
 from llmnet.annotations import Gender
+from llmnet.lang.en.diminutives import DIMINUTIVES
 from llmnet.lang.en.titles import BYNAMES, EPITHETS, PARTICLES, TITLE_GENDER, title_of
 from llmnet.lang.keys import alias_key
 
 _SUFFIXES = {"jr": "jr", "junior": "jr", "jun": "jr", "sr": "sr", "senior": "sr"}
+_HONORIFIC = re.compile(r"(?<=\w\w)-(?:san|sama|kun|chan|sensei|senpai|dono|ssi|nim|ji)$")
+_PATRONYMIC = re.compile(r"..(?:ovi?t?ch|evi?t?ch|[iy]t?ch|ovna|evna|ichna|inishna|sdatter|sdottir)$")
 _LETTERS_AFTER = frozenset({"esq", "esquire", "md", "mp", "bart", "rn", "dd", "ma", "qc", "kc"})
 # Titles of one group can be borne by one person at one time. Any other title goes with any.
 _STATIONS = {
@@ -55,7 +58,8 @@ def parse_name(alias: str) -> Name:
     Name(titles=('doctor',), words=('john', 'h', 'watson'), suffix='')
     """
     head, _, tail = alias.partition(",")
-    words = alias_key(head).split() + [word for word in alias_key(tail).split() if word in _SUFFIXES]
+    words = [_HONORIFIC.sub("", word) for word in alias_key(head).split()]
+    words += [word for word in alias_key(tail).split() if word in _SUFFIXES]
     titles = ["monsieur"] if len(words) > 1 and alias.startswith("M. ") and words.pop(0) else []
     while words and ((title := title_of(words[0])) or (len(words) > 1 and words[0] in EPITHETS - {"o", "a"})):
         if title and titles and len(words) == 1 and titles[0] in _STATIONS and titles[0] not in ("lord", "lady"):
@@ -77,7 +81,8 @@ def parse_name(alias: str) -> Name:
 def _nicknames() -> dict[str, set[str]]:
     from nicknames import NickNamer
 
-    return dict(NickNamer().nickname_lookup)
+    english = NickNamer().nickname_lookup
+    return {name: english.get(name, set()) | DIMINUTIVES.get(name, set()) for name in (*english, *DIMINUTIVES)}
 
 
 def nicknames_of(name: str) -> set[str]:
@@ -88,6 +93,11 @@ def nicknames_of(name: str) -> set[str]:
 def is_first_name(word: str) -> bool:
     """Whether a word is a well-known first name."""
     return word in _nicknames()
+
+
+def is_patronymic(word: str) -> bool:
+    """Whether a word is formed from a father's name, as Petrovna is."""
+    return bool(_PATRONYMIC.search(word))
 
 
 def first_name_keys(word: str) -> list[str]:

@@ -7,10 +7,10 @@ _TITLES: dict[Gender, str] = {
         mrs miss ms missus missis mis mistress madam madame mme mademoiselle mlle mamselle lady dame queen princess
         duchess countess baroness marchioness marquise comtesse contessa viscountess empress signora signorina senora
         señora senorita señorita dona doña frau fraulein fräulein aunt auntie aunty mother sister grandmother grandma
-        granny grandmamma mamma mama mammy ma widow goody goodwife nurse marm ma'am""",
+        granny grandmamma mamma mama mammy ma mom mommy mum mummy widow goody goodwife nurse marm ma'am""",
     "male": """
         mr mister master monsieur sir lord king prince duke count baron marquis marquess comte vicomte viscount earl
-        emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa squire goodman
+        emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa dad daddy squire goodman
         parson friar abbe abbé bishop archbishop cardinal pope deacon farmer captain colonel
         major general lieutenant sergeant corporal admiral commodore ensign reverend canon dean archdeacon chevalier""",
     "unknown": """

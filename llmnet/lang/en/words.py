@@ -1,0 +1,50 @@
+"""The words around a name that tell something of its bearer, in lower case."""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+ARTICLES = _words("a an every some any no another")
+POSSESSIVES = _words("my his her our your their thy")
+PLACE_PREPOSITIONS = _words("at in into near aboard from towards through")
+AUXILIARIES = _words("was had is has would could did does will might must should")
+OLDER, YOUNGER = _words("old elder older senior late"), _words("young younger junior little second baby")
+EXCLAIMING = _words("by thank oh o good gracious merciful help knows for")
+POWERS = _words("god lord christ jesus almighty heaven providence jove gad gawd lor devil satan allah")
+PLURAL_TITLES = _words("misses messrs messrs. messieurs mesdames")
+ADDRESSES = _words(
+    "sir madam ma'am miss mr mrs master lord ladyship lordship majesty highness excellency eminence honour honor grace "
+    "worship reverence"
+)
+"""Forms of address, which mean whoever is spoken to."""
+
+JOINING = _words("and or nor with , &")
+RENAMING = _words("called known alias name named nicknamed styled née formerly now became become otherwise christened")
+WEDDING = _words("marry marries married marrying marriage wedding wedded wife bride engaged betrothed husband")
+DEATH = _words("died dead death buried funeral grave corpse coffin dying burial")
+KIN = _words(
+    "father mother son daughter brother sister uncle aunt nephew niece cousin grandfather grandmother grandson "
+    "granddaughter wife husband"
+)
+
+_ROLES = """
+    mother mamma mama ma mom mommy mum mummy mammy
+    father papa pa dad daddy
+    grandmother grandma granny grandmamma
+    grandfather grandpa grandpapa granddad
+    doctor physician surgeon
+    reverend priest parson vicar rector curate clergyman minister pastor chaplain abbe
+    captain skipper commander
+    king monarch sovereign majesty
+    lord earl marquis viscount baron lordship
+    lady countess marchioness ladyship
+    sir baronet knight
+    inspector detective
+    lawyer attorney solicitor
+    landlord innkeeper host
+    landlady hostess
+    monster fiend demon daemon dæmon creature brute wretch
+    """
+ROLES = {word: line.split()[0] for line in _ROLES.strip().splitlines() for word in line.split()}
+"""For each of some words for a person, the first of those that can mean the same one."""
