@@ -10,8 +10,8 @@ _TITLES: dict[Gender, str] = {
         granny grandmamma mamma mama mammy ma mom mommy mum mummy widow goody goodwife nurse marm ma'am""",
     "male": """
         mr mister master monsieur sir lord king prince duke count baron marquis marquess comte vicomte viscount earl
-        emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa dad daddy squire goodman
-        parson friar abbe abbé bishop archbishop cardinal pope deacon farmer captain colonel
+        emperor signor signore senor señor don herr uncle father brother grandfather grandpa papa pa dad daddy
+        squire goodman parson friar abbe abbé bishop archbishop cardinal pope deacon farmer captain colonel
         major general lieutenant sergeant corporal admiral commodore ensign reverend canon dean archdeacon chevalier""",
     "unknown": """
         doctor professor judge justice governor senator president inspector constable detective superintendent
