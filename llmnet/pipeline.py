@@ -18,9 +18,11 @@ from llmnet.corrections.model import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
 from llmnet.output.files import write_folder
-from llmnet.output.folder import CAST, check_destination, stray_cast_files
+from llmnet.output.folder import CAST, check_destination, locked, stale_corpus, stray_cast_files
 from llmnet.output.lookup import Evidence, find_evidence
-from llmnet.output.stored import Stored, check_same_book, describe_run, read_stored
+from llmnet.output.paths import portable
+from llmnet.output.replacement import check_coverage, check_text, earlier_result
+from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
 from llmnet.result import Result, text_hash
@@ -50,6 +52,7 @@ def extract(
     ties: TieKind | None = None,
     encoding: str | None = None,
     chapters: str | None = None,
+    overwrite: bool = False,
     threads: int | None = None,
     progress: Progress = silent,
     llm: "LLMSettings | None" = None,
@@ -84,8 +87,11 @@ def extract(
 
     progress("reading", 0, 1)
     document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
+    name = source.name if source else None
     if folder:
-        check_same_book(folder, document)
+        _check_replacement(folder, document, None, name, overwrite)
+        if chapters and os.path.isfile(chapters):  # noqa: PTH113 (the expression may be too long for a name)
+            chapters = portable(Path(chapters), folder)
     file = _corrections_before_extraction(folder, document)
     extraction = methods.annotate(
         document,
@@ -104,7 +110,7 @@ def extract(
     except LlmnetError as mistake:
         late_mistakes.append(f"Changes made during this run were not applied. {mistake}")
     run = {
-        "book": source and source.name,
+        "book": name,
         **asdict(extraction.provenance),
         "options": {"coref": coref, "places": places, "encoding": encoding, "chapters": chapters},
         "usage": asdict(extraction.usage),
@@ -112,8 +118,10 @@ def extract(
     strays = stray_cast_files(folder) if folder else []
     result = _corrected(Stored(document, extraction.annotations, options, run), file, late_mistakes + strays)
     if folder:
-        write_folder(result, folder, progress)
-    return _announced(result)
+        with locked(folder, create=True):  # another run may have written here while the model ran
+            _check_replacement(folder, document, extraction.annotations, name, overwrite)
+            write_folder(result, folder, progress)
+    return _announced(result, folder)
 
 
 def build(
@@ -128,9 +136,11 @@ def build(
 ) -> Result:
     """Rewrite an output folder from its annotations and `cast.yaml`. Options that are not given stay as they were."""
     progress("building the cast", 0, 1)
-    result = _open(_path(folder), window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
-    write_folder(result, _path(folder), progress)
-    return _announced(result)
+    folder = _path(folder)
+    with locked(folder):
+        result = _open(folder, window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+        write_folder(result, folder, progress)
+    return _announced(result, folder)
 
 
 def load(folder: AnyPath, **options: Any) -> Result:
@@ -167,6 +177,15 @@ def _open(folder: Path, **changes: object) -> Result:
     file = read_cast_file(folder / CAST)
     check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
     return _corrected(replace(stored, options=options), file, stray_cast_files(folder))
+
+
+def _check_replacement(
+    folder: Path, document: Document, annotations: Annotations | None, file: str | None, overwrite: bool
+) -> None:
+    if (earlier := earlier_result(folder)) and not overwrite:
+        check_text(folder, earlier, document, file)
+        if annotations is not None:
+            check_coverage(folder, earlier, document, annotations)
 
 
 def _corrections_before_extraction(folder: Path | None, document: Document) -> CastFile:
@@ -210,8 +229,8 @@ def _names(result: Result) -> Names:
     return {"character": names_of(result.cast.characters), "place": names_of(result.geography.places)}
 
 
-def _announced(result: Result) -> Result:
-    for notice in result.notices:
+def _announced(result: Result, written: Path | None = None) -> Result:
+    for notice in result.notices + (stale_corpus(written) if written else []):
         warnings.warn(notice, Notice, stacklevel=3)
     return result
 

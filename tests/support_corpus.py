@@ -22,10 +22,10 @@ def statuses(out):
     return {row["book"]: row["status"] for row in table(out / "books.csv")}
 
 
-def start(*arguments):
+def start(*arguments, **options):
     """The command in a process of its own."""
     command = [sys.executable, "-m", "llmnet", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8")
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", **options)
 
 
 def wait_until(condition, seconds=240):

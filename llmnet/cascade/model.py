@@ -52,9 +52,10 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False
-        options.log_severity_level = 3
+        options.log_severity_level = 4  # it would print each error as well as raise it
         self._encoder, self._spans, self._links, self._pairs = (
-            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"]) for name in FILES[:4]
+            onnxruntime.InferenceSession(folder / name, options, ["CPUExecutionProvider"], enable_fallback=False)
+            for name in FILES[:4]
         )
         # These two graphs need hundreds of megabytes for a moment, so threads take turns in each.
         self._in_spans, self._in_links = Lock(), Lock()

@@ -13,7 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from llmnet import Notice, __version__
-from llmnet.errors import LlmnetError
+from llmnet.errors import LlmnetError, is_out_of_memory
 
 COMMANDS = {
     "extract": "Turn a book, or a folder of books, into a character network.",
@@ -95,8 +95,6 @@ def _one_line_errors() -> Iterator[None]:
     except (Exception, KeyboardInterrupt) as error:
         if type(error).__name__ == "NoArgsIsHelpError":
             raise
-        from llmnet.cli.terminal import printable
-
         if os.environ.get("LLMNET_DEBUG"):
             import traceback
 
@@ -105,7 +103,11 @@ def _one_line_errors() -> Iterator[None]:
         if status == 0:
             typer.echo(message)
         else:
-            typer.echo(f"llmnet: {printable(message)}", err=True)
+            if not message.isprintable():  # otherwise spare the import, for which there may be no memory
+                from llmnet.cli.terminal import printable
+
+                message = printable(message)
+            typer.echo(f"llmnet: {message}", err=True)
         raise typer.Exit(status) from None
 
 
@@ -119,8 +121,8 @@ def _explain(error: BaseException) -> tuple[str, int]:
             return f"{error.format_message()} (see `{command} --help`)", error.exit_code
         case KeyboardInterrupt():
             return "Interrupted. Run the same command to continue.", 130
-        case MemoryError():
-            return "Out of memory. Close other programs, or use fewer --jobs.", 1
+        case _ if is_out_of_memory(error):
+            return "Out of memory. Close other programs, raise the memory limit, or use fewer --threads or --jobs.", 1
         case OSError(strerror=str(cause)):
             where = f"{error.filename}: " if error.filename else ""
             return f"{where}{cause}. Check the path, its permissions and the free space.", 1

@@ -35,6 +35,9 @@ def command(
     chapters: Annotated[
         str | None, typer.Option(metavar="RULE", help="Override the chapters found; see 'llmnet chapters --help'.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace a result even with another book's, or one that covers less.")
+    ] = False,
     threads: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="For the bundled model. Default: all cores.")
     ] = None,
@@ -61,6 +64,7 @@ def command(
         "ties": ties,
         "encoding": encoding,
         "chapters": chapters,
+        "overwrite": overwrite,
         "threads": threads,
     }
     options = {name: value for name, value in options.items() if value is not None} | llm

@@ -8,6 +8,7 @@ import typer
 from llmnet.cli.terminal import console, print_table, printable, warn
 from llmnet.errors import IncompleteError
 from llmnet.llm.usage import Usage, counted
+from llmnet.output.folder import stale_corpus
 from llmnet.result import Result
 
 CHARACTERS, TIES, GAPS = 10, 5, 20
@@ -29,7 +30,7 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
     console.print(
         printable(f"Wrote {folder}. Open {folder / 'report.html'}; check the cast in {folder / 'review.md'}.")
     )
-    for notice in result.notices:
+    for notice in result.notices + stale_corpus(folder):
         warn(notice)
     if gaps := result.run["not_covered"]:
         for gap in gaps[:GAPS]:

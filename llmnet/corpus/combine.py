@@ -5,14 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from llmnet.corpus.analyses import analyse
-from llmnet.corpus.manifest import BOOKS, Manifest
+from llmnet.corpus.manifest import Manifest
 from llmnet.corpus.measures import BookTables, measure_book
 from llmnet.corpus.metadata import Metadata
 from llmnet.corpus.model import Corpus, Outcome
 from llmnet.corpus.page import write_page
 from llmnet.corpus.tables import COMBINED, count_book, read_tables, write_findings, write_tables
 from llmnet.llm.usage import counted
-from llmnet.output.folder import RUN, replacing
+from llmnet.options import BuildOptions
+from llmnet.output.folder import BOOKS, RUN, replacing
 
 PAGE = "corpus.html"
 FILES = (PAGE, *(f"{name}.csv" for name in (*COMBINED, "books", "analyses", "analyses_by_book")))
@@ -26,6 +27,7 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         book.name: {"file": book.file, "status": book.status, "problem": book.problem} for book in outcomes
     }
     measured = {}
+    networks = set()
     by_text: dict[str, str] = {}
     by_leads: dict[object, list[str]] = {}
     # Of several copies, one with metadata counts. Counting all would narrow the intervals.
@@ -34,6 +36,7 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         tables = read_tables(folder)
         run = json.loads((folder / RUN).read_bytes())
         books[name] |= count_book(folder, tables) | {"method": run["method"], "model": run["model"]}
+        networks.add(tuple(run["options"].get(option) for option in BuildOptions.model_fields))
         if (original := by_text.setdefault(run["text_sha256"], name)) != name:
             books[name]["copy_of"] = original
         else:
@@ -45,6 +48,8 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         column = metadata.column(manifest.group_by)
         groups = {name: metadata.cells(name)[column] for name in folders}
     notes = _input_notes(manifest, metadata) + _result_notes({n: books[n] for n in folders}, list(by_leads.values()))
+    if len(networks) > 1:
+        notes.append("The books' networks were built with different options. Run `llmnet build` on the corpus.")
     corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), tuple(notes))
     with replacing(out) as draft:
         write_tables(draft, folders, books, measured, metadata)

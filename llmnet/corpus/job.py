@@ -7,25 +7,28 @@ import socket
 import warnings
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal
 
 from llmnet import Notice, __version__, cascade, pipeline
-from llmnet.corpus.manifest import BOOKS, MANIFEST, STATE
+from llmnet.corpus.manifest import STATE
 from llmnet.corpus.model import Outcome, Status
+from llmnet.corpus.shelf import files_of
 from llmnet.corpus.tables import COMBINED
-from llmnet.errors import IncompleteError, LlmnetError
+from llmnet.errors import IncompleteError, LlmnetError, is_out_of_memory
 from llmnet.llm.session import ModelError
 from llmnet.llm.settings import LLMSettings
 from llmnet.llm.usage import Usage, counted
 from llmnet.options import BuildOptions
-from llmnet.output.folder import ANNOTATIONS, CAST, RUN, TEXT, holds_result
+from llmnet.output.folder import ANNOTATIONS, BOOKS, CAST, MANIFEST, RUN, TEXT, holds_result
+from llmnet.output.paths import resolved
 
 _STORED = (TEXT, ANNOTATIONS)
 _BUILT = (CAST, RUN, "chapters.csv", "report.html", *(f"{name}.csv" for name in COMBINED))
+_NOT_BUILDING = {"cascade", "cli", "corpus", "datasets", "evaluation", "llm", "training"}
 _LIMITS = {
     "api_key_env", "batch", "cache", "concurrency", "dry_run", "ledger", "max_cost", "offline", "price", "prompts",
     "requests_per_minute", "retries", "timeout", "tokens_per_minute",
@@ -71,7 +74,7 @@ def recipe_of(extraction: Mapping[str, Any], options: BuildOptions) -> str:
     method, llm = extraction["method"], extraction["llm"]
     if callable(method):
         return ""
-    parts = {name: value for name, value in extraction.items() if name not in ("llm", "threads")}
+    parts = {name: value for name, value in extraction.items() if name not in ("llm", "threads", "overwrite")}
     if method == "llm-e2e":
         parts["window"] = options.window, options.unit, options.window_rule
     else:
@@ -89,7 +92,7 @@ def recipe_of(extraction: Mapping[str, Any], options: BuildOptions) -> str:
 def needed(job: Job) -> Literal["extract", "build", "nothing"]:
     """What is left to do for a book. Changed corrections or build options need no model."""
     stamp, run = _read(job.stamp), _read(job.folder / RUN)
-    if job.source and not (run and job.recipe and stamp.get("extracted") == _extracted(job, _digest([job.source]))):
+    if job.source and not (run and job.recipe and stamp.get("extracted") == _extracted(job, _book_digest(job.source))):
         return "extract"
     if job.source and run.get("not_covered"):
         return "extract"
@@ -105,18 +108,28 @@ def run_job(job: Job) -> Outcome:
             return _run(job)
     except (ModelError, ClusterError):
         raise
-    except IncompleteError as error:
-        return job.outcome("waiting", str(error))
-    except LlmnetError as error:  # the tables are published, so they should not hold this machine's paths
-        problem = str(error).replace(f"{job.out}{os.sep}", "").replace(str(job.source or job.file), job.file)
-        return job.outcome("failed", problem)
-    except OSError as error:
-        return job.outcome("failed", f"{error.strerror}. Check the book, its output folder and the free space.")
-    except MemoryError:
-        return job.outcome("failed", "Out of memory. Run again with fewer --jobs.")
-    except Exception as error:  # its own text could hold a key
-        remedy = "Extract this book alone with LLMNET_DEBUG=1, and report the output."
-        return job.outcome("failed", f"Unexpected {type(error).__name__}, a bug in llmnet. {remedy}")
+    except Exception as error:
+        return job.outcome("waiting" if isinstance(error, IncompleteError) else "failed", _problem(job, error))
+
+
+def _problem(job: Job, error: Exception) -> str:
+    """Why a book has no new result. The tables are published, so this holds no key and none of this machine's paths."""
+    if isinstance(error, LlmnetError):
+        return str(error).replace(f"{job.out}{os.sep}", "").replace(str(job.source or job.file), job.file)
+    if is_out_of_memory(error):
+        return "Out of memory. Run again with more, or with fewer --jobs."
+    if isinstance(error, OSError):
+        return f"{error.strerror}. Check the book, its output folder and the free space."
+    remedy = "Extract this book alone with LLMNET_DEBUG=1, and report the output."
+    return f"Unexpected {type(error).__name__}, a bug in llmnet. {remedy}"
+
+
+def with_earlier_result(job: Job, outcome: Outcome) -> Outcome:
+    """A book that got no new result keeps its rows in the tables, if its folder holds all that they need."""
+    tables = (job.folder / f"{name}.csv" for name in ("chapters", *COMBINED))
+    if outcome.has_result or not (_read(job.folder / RUN) and all(map(Path.is_file, tables))):
+        return outcome
+    return replace(outcome, problem=f"{outcome.problem} The tables hold its earlier result.".lstrip(), kept=True)
 
 
 def describe(job: Job, work: str = "skipped") -> Outcome:
@@ -133,11 +146,14 @@ def _run(job: Job) -> Outcome:
     options = job.options.model_dump()
     stamp = _read(job.stamp)
     if job.source and needed(job) == "extract":
-        source = _digest([job.source])
-        pipeline.extract(job.source, None if _is_dry(job) else job.folder, **job.extraction, **options)
+        source, own = _book_digest(job.source), _own_reading(job, stamp)
+        extraction = {**job.extraction, **own}
+        if "chapters" in own and os.path.isfile(headings := resolved(own["chapters"], job.folder)):  # noqa: PTH113
+            extraction["chapters"] = str(headings)
+        pipeline.extract(job.source, None if _is_dry(job) else job.folder, **extraction, **options)
         if _is_dry(job):
             return job.outcome("waiting")
-        stamp["extracted"], work = _extracted(job, source), "extracted"
+        stamp["extracted"], stamp["own"], work = _extracted(job, source), own, "extracted"
     elif holds_result(job.folder):
         pipeline.build(job.folder, **options)
         work = "rebuilt"
@@ -145,6 +161,15 @@ def _run(job: Job) -> Outcome:
         raise LlmnetError("It has no result to build from. Run `llmnet extract` on the folder of books again.")
     job.stamp.write_text(json.dumps(stamp | {"built": _built(job)}), encoding="utf-8")
     return describe(job, work)
+
+
+def _own_reading(job: Job, stamp: Mapping[str, Any]) -> dict[str, str]:
+    """The `--chapters` and `--encoding` with which the user extracted this book alone. They overrule the corpus's."""
+    if stamp.get("extracted", [])[2:] == [_digest(job.folder / name for name in _STORED)]:
+        return stamp.get("own", {})
+    used = _read(job.folder / RUN).get("options", {})
+    given = {name: used[name] for name in ("chapters", "encoding") if used.get(name)}
+    return {name: value for name, value in given.items() if value != job.extraction.get(name)}
 
 
 def _is_dry(job: Job) -> bool:
@@ -180,8 +205,12 @@ def _built(job: Job) -> list[str]:
 def _rules() -> str:
     """A digest of the code that makes tables of annotations, which changes between releases in a checkout."""
     package = Path(pipeline.__file__).parent
-    parts = ("cast", "names", "network", "output", "places")
-    return _digest(sorted(path for part in parts for path in (package / part).rglob("*") if path.suffix != ".pyc"))
+    paths = (path for path in package.rglob("*") if path.relative_to(package).parts[0] not in _NOT_BUILDING)
+    return _digest(sorted(path for path in paths if path.suffix != ".pyc"))
+
+
+def _book_digest(source: Path) -> str:
+    return _digest(files_of(source))
 
 
 def _digest(paths: Iterable[Path]) -> str:

@@ -10,10 +10,11 @@ from pydantic import BaseModel, ConfigDict
 
 from llmnet.errors import LlmnetError
 from llmnet.options import BuildOptions
-from llmnet.output.folder import check_destination, finish_move, holds_result
+from llmnet.output.folder import MANIFEST, check_destination, finish_move, holds_result
+from llmnet.output.paths import portable, resolved
 
 FORMAT = 1
-MANIFEST, BOOKS, STATE = "corpus.json", "books", ".llmnet-state"
+STATE = ".llmnet-state"
 
 
 class Manifest(BaseModel):
@@ -49,12 +50,12 @@ def read_manifest(out: Path) -> Manifest | None:
             raise ValueError
     except (KeyError, TypeError, ValueError):
         raise LlmnetError(f"{path} is damaged, or is not llmnet's. Restore it, or give -o a new folder.") from None
-    return manifest
+    return manifest.model_copy(update={"metadata": manifest.metadata and resolved(manifest.metadata, out)})
 
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
     """Replace the manifest in one step."""
-    data = manifest.model_dump() | {"metadata": manifest.metadata and str(manifest.metadata)}
+    data = manifest.model_dump() | {"metadata": manifest.metadata and portable(manifest.metadata, out)}
     draft = out / STATE / MANIFEST
     draft.write_bytes(json.dumps(data, indent=2).encode() + b"\n")
     draft.replace(out / MANIFEST)

@@ -74,7 +74,7 @@ def read_metadata(path: Path, files: Mapping[str, str]) -> Metadata:
 
 def _read_text(path: Path) -> str:
     if not path.is_file():
-        raise LlmnetError(f"There is no file {path}. Check the path given to --metadata.")
+        raise LlmnetError(f"There is no file {path}. Give --metadata the path that it has now.")
     data = path.read_bytes()
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise LlmnetError(f"{path} is a workbook. Save its sheet as CSV, and give that file to --metadata.")

@@ -13,7 +13,10 @@ Status = Literal["complete", "incomplete", "waiting", "failed"]
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """What became of one book. `work` is what this run had to do for it."""
+    """What became of one book. `work` is what this run had to do for it.
+
+    One that failed or is waiting has `kept` its earlier result, if it had one.
+    """
 
     name: str
     file: str
@@ -22,10 +25,11 @@ class Outcome:
     work: Literal["extracted", "rebuilt", "skipped", "none"] = "none"
     usage: Usage = field(default_factory=Usage)
     notes: tuple[str, ...] = ()
+    kept: bool = False
 
     @property
     def has_result(self) -> bool:
-        return self.status in ("complete", "incomplete")
+        return self.kept or self.status in ("complete", "incomplete")
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import Any
 from llmnet import Notice
 from llmnet.corpus.cluster import run_on_cluster
 from llmnet.corpus.combine import FILES, combine
-from llmnet.corpus.job import Job, describe, needed, recipe_of, run_job
+from llmnet.corpus.job import Job, describe, needed, recipe_of, run_job, with_earlier_result
 from llmnet.corpus.manifest import STATE, Manifest, check_corpus_destination, claimed, read_manifest, write_manifest
 from llmnet.corpus.metadata import Metadata, read_metadata
 from llmnet.corpus.model import Corpus, Outcome
 from llmnet.corpus.resources import share_cores
-from llmnet.corpus.shelf import find_books, name_books
+from llmnet.corpus.shelf import files_of, find_books, name_books
 from llmnet.corpus.workers import run_locally
 from llmnet.errors import IncompleteError, LlmnetError, UsageError
 from llmnet.llm.session import Session
@@ -26,10 +26,13 @@ from llmnet.output.folder import holds_result
 from llmnet.pipeline import AnyPath
 from llmnet.progress import Progress, silent
 from llmnet.text import BOOK_SUFFIXES
+from llmnet.text.books import is_unpacked_epub
 
 OnBook = Callable[[Outcome], None]
 
-_EXTRACTION_DEFAULTS = {"method": None, "coref": True, "places": True, "encoding": None, "chapters": None}
+_EXTRACTION_DEFAULTS = {
+    "method": None, "coref": True, "places": True, "encoding": None, "chapters": None, "overwrite": False,
+}  # fmt: skip
 
 
 def extract_corpus(
@@ -140,6 +143,8 @@ def _survey(folder: Path, out: Path, inputs: Sequence[Path]) -> Manifest:
     """Check both folders, and name the books."""
     if not folder.is_dir():
         raise LlmnetError(f"There is no folder {folder}. Check the path.")
+    if is_unpacked_epub(folder):
+        raise UsageError(f"{folder} is one book, an unpacked EPUB. Use llmnet.extract.")
     if folder.is_relative_to(out):
         raise UsageError(f"The output folder {out} holds the books themselves. Give -o a new folder.")
     check_corpus_destination(out, inputs)
@@ -173,13 +178,14 @@ def _finish(
     """Do what is left to do, the longest books first so that no core waits at the end."""
     outcomes = {job.name: describe(job) for job in work if needed(job) == "nothing"}
     left = sorted((job for job in work if job.name not in outcomes), key=_size, reverse=True)
+    by_name = {job.name: job for job in left}
     progress("reading the books", len(outcomes), len(work))
     with closing(_dispatch(left, jobs, threads, cluster, progress)) as arriving:
         for outcome in arriving:
-            outcomes[outcome.name] = outcome
+            outcomes[outcome.name] = with_earlier_result(by_name[outcome.name], outcome)
             progress("reading the books", len(outcomes), len(work))
             if on_book:
-                on_book(outcome)
+                on_book(outcomes[outcome.name])
     return [outcomes[job.name] for job in work]
 
 
@@ -197,7 +203,7 @@ def _dispatch(
 
 
 def _size(job: Job) -> int:
-    return job.source.stat().st_size if job.source and job.source.is_file() else 0
+    return sum(file.stat().st_size for file in files_of(job.source)) if job.source else 0
 
 
 def _announced(corpus: Corpus) -> Corpus:

@@ -1,15 +1,20 @@
 """Finds the books in a folder, and gives each a name that it keeps from run to run."""
 
+import json
 import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from llmnet.output.folder import ANNOTATIONS, BOOKS, MANIFEST, READABLE, RUN, TEXT
 from llmnet.text import BOOK_SUFFIXES
+from llmnet.text.books import is_unpacked_epub
 
 _UNREADABLE_BOOKS = (".azw", ".azw3", ".doc", ".mobi", ".odt", ".pdf")
+_SUFFIXES = (*BOOK_SUFFIXES, *_UNREADABLE_BOOKS)
 _NOT_BOOKS = ("license", "licence", "readme")
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -17,30 +22,54 @@ _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 def find_books(folder: Path, out: Path) -> tuple[list[str], list[str]]:
     """The books below a folder and its other files, as sorted relative paths.
 
-    Hidden files and llmnet's own output folders are neither. A PDF counts as a book, so that it fails in plain sight.
+    Hidden files and llmnet's own are neither. A PDF counts as a book, so that it fails in plain sight.
     """
     books: list[str] = []
     others: list[str] = []
-    for path in _files(folder, out):
-        is_book = path.suffix.lower() in (*BOOK_SUFFIXES, *_UNREADABLE_BOOKS) and path.stem.lower() not in _NOT_BOOKS
+    for path, is_book in _walk(folder, out):
         (books if is_book else others).append(path.relative_to(folder).as_posix())
     return sorted(books), sorted(others)
 
 
-def _files(folder: Path, out: Path) -> Iterator[Path]:
+def files_of(book: Path) -> list[Path]:
+    """A book's file, or all those of an unpacked EPUB."""
+    return [path for path in (book, *sorted(book.rglob("*"))) if path.is_file() and not path.name.startswith(_HIDDEN)]
+
+
+def _walk(folder: Path, out: Path) -> Iterator[tuple[Path, bool]]:
+    """Each file or unpacked EPUB, and whether it is a book."""
+
     def fail(error: OSError) -> None:
         raise error
 
     seen = {out.resolve()}
     for parent, folders, files in os.walk(folder, onerror=fail, followlinks=True):
         here = Path(parent)
-        is_output = ("corpus.json" in files and "books" in folders) or {"annotations.json", "text.txt"} <= set(files)
-        if is_output or here.resolve() in seen:
+        if (MANIFEST in files and BOOKS in folders) or here.resolve() in seen:
             folders.clear()
             continue
         seen.add(here.resolve())
         folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
-        yield from (here / name for name in files if not name.startswith(_HIDDEN))
+        paths = [here / name for name in files if not name.startswith(_HIDDEN)]
+        if is_unpacked_epub(here):
+            folders.clear()
+            yield here, True
+        elif {ANNOTATIONS, TEXT} <= set(files):
+            # Where a result lies beside its book, this is a shelf. In any other, a text is more likely to be notes.
+            is_shelf = _source_of(here) in (*files, *folders)
+            yield from ((path, is_shelf) for path in paths if _is_book(path) and path.name not in READABLE)
+        else:
+            yield from ((path, _is_book(path)) for path in paths)
+
+
+def _is_book(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES and path.stem.lower() not in _NOT_BOOKS
+
+
+def _source_of(result: Path) -> str | None:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return json.loads((result / RUN).read_bytes())["book"]
+    return None
 
 
 def name_books(files: Sequence[str], known: Mapping[str, str]) -> dict[str, str]:
@@ -76,6 +105,8 @@ def name_books(files: Sequence[str], known: Mapping[str, str]) -> dict[str, str]
 
 
 def _choices(path: PurePosixPath) -> list[str]:
+    if path.suffix.lower() not in _SUFFIXES:  # an unpacked EPUB, such as "Mrs. Dalloway"
+        path = path.with_name(f"{path.name}.epub")
     nested = "-".join(path.with_suffix("").parts)
     options = (path.stem, nested, f"{nested}-{path.suffix[1:]}")
     return [re.sub(r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]', "_", name)[-80:].strip(". ") or "book" for name in options]

@@ -1,25 +1,23 @@
-"""Runs jobs in worker processes on this machine.
+"""Runs jobs in worker processes on this machine, through loky, which starts them without the caller's script.
 
-Each worker has a process and a pipe of its own, so a death costs one book, where a shared pool would lose all those
-in flight. A worker starts afresh without importing the caller's script, and ends when its parent does.
+Each worker is an executor of its own, so a death costs one book, where a shared one would lose all those in flight.
 """
 
 import os
-import pickle
-import subprocess
-import sys
+import signal
+import time
+import warnings
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
-from queue import SimpleQueue
-from threading import Lock, Thread
+from threading import Thread
+
+import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from llmnet.corpus.job import Job, run_job
 from llmnet.corpus.model import Outcome
-from llmnet.errors import LlmnetError
 
-BOOKS_PER_PROCESS = 20
-"""A process is then replaced, which gives back whatever memory it has come to hold."""
 DIED = "Its worker died, most often for lack of memory. Run again, with fewer --jobs if it recurs."
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS")
@@ -27,91 +25,55 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", 
 
 def run_locally(jobs: Sequence[Job], workers: int, threads: int) -> Iterator[Outcome]:
     """The outcomes as they come, from `workers` processes of `threads` threads each. Closing it ends them."""
-    crew = [_Worker(threads) for _ in range(workers)]
-    idle: SimpleQueue[_Worker] = SimpleQueue()
-    for worker in crew:
-        idle.put(worker)
+    environment = dict.fromkeys(_THREAD_LIMITS, str(threads)) | {"PYTHONSAFEPATH": "1"}
+    waiting = iter(jobs)
+    crew: list[ProcessPoolExecutor] = []
+    running: dict[Future[Outcome], tuple[Job, ProcessPoolExecutor]] = {}
 
-    def run(job: Job) -> Outcome:
-        worker = idle.get()
-        try:
-            return worker.run(job)
-        finally:
-            idle.put(worker)
+    def new_worker() -> ProcessPoolExecutor:
+        crew.append(ProcessPoolExecutor(1, env=environment, initializer=_prepare, initargs=(os.getpid(),)))
+        return crew[-1]
 
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            for future in as_completed([pool.submit(run, job) for job in jobs]):
-                yield future.result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-            for worker in crew:
-                worker.stop(for_good=True)
+    def give_job(worker: ProcessPoolExecutor | None) -> None:
+        if job := next(waiting, None):
+            worker = worker or new_worker()
+            try:
+                running[worker.submit(run_job, job)] = job, worker
+            except BrokenProcessPool:  # it died between two books
+                worker = new_worker()
+                running[worker.submit(run_job, job)] = job, worker
+        elif worker:
+            worker.shutdown(kill_workers=True)
 
-
-class _Worker:
-    def __init__(self, threads: int) -> None:
-        paths = os.pathsep.join(filter(None, sys.path))
-        self._environment = os.environ | dict.fromkeys(_THREAD_LIMITS, str(threads)) | {"PYTHONPATH": paths}
-        self._process: subprocess.Popen[bytes] | None = None
-        self._books = 0
-        self._dismissed = False
-        self._lock = Lock()
-
-    def run(self, job: Job) -> Outcome:
-        with self._lock:
-            if self._dismissed:
-                return job.outcome("failed", "The run was stopped.")
-            process = self._process = self._process or subprocess.Popen(
-                [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=self._environment,
-                start_new_session=True,  # Ctrl-C reaches the parent alone, which stops its workers
-            )
-        assert process.stdin and process.stdout
-        try:
-            pickle.dump(job, process.stdin)
-            process.stdin.flush()
-            answer = pickle.load(process.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            self.stop()
-            return job.outcome("failed", DIED)
-        self._books += 1
-        if self._books % BOOKS_PER_PROCESS == 0:
-            self.stop()
-        if isinstance(answer, LlmnetError):
-            raise answer
-        return answer
-
-    def stop(self, for_good: bool = False) -> None:
-        with self._lock:
-            process, self._process = self._process, None
-            self._dismissed |= for_good
-        if process:
-            with suppress(OSError), process:
-                process.kill()
+    # loky replaces a worker that has grown by 300 MB, as one does after a long book. Users need not hear of that.
+    warnings.filterwarnings("ignore", "A worker was restarted", module="loky")
+    try:
+        for _ in range(workers):
+            give_job(None)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                job, worker = running.pop(future)
+                try:
+                    outcome = future.result()
+                except BrokenProcessPool:
+                    outcome = job.outcome("failed", DIED)
+                give_job(worker)
+                yield outcome
+    finally:
+        for worker in crew:
+            worker.shutdown(kill_workers=True)
 
 
-def serve() -> None:
-    """Answer jobs from standard input until it closes. Whatever libraries print goes to standard error."""
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
-    jobs: SimpleQueue[Job] = SimpleQueue()
+def _prepare(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which stops its workers
+    os.dup2(2, 1)  # whatever libraries print stays out of the results
+    Thread(target=_end_with, args=(parent,), daemon=True).start()
 
-    def listen() -> None:
-        try:
-            while True:
-                jobs.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
 
-    Thread(target=listen, daemon=True).start()
-    while True:
-        answer: Outcome | LlmnetError
-        try:
-            answer = run_job(jobs.get())
-        except LlmnetError as error:
-            answer = error
-        pickle.dump(answer, answers)
-        answers.flush()
+def _end_with(parent: int) -> None:
+    """A worker whose parent was killed must not go on paying for requests."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    os._exit(1)

@@ -10,14 +10,20 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from uuid import NAMESPACE_URL, uuid4, uuid5
+
+from filelock import FileLock
 
 from llmnet.errors import LlmnetError
 
 TEXT, ANNOTATIONS, RUN, CAST = "text.txt", "annotations.json", "run.json", "cast.yaml"
+READABLE = (TEXT, "review.md", "report.html")
+"""The files of a result that could be taken for a book."""
+MANIFEST, BOOKS = "corpus.json", "books"
 READY = ".llmnet-ready"
+_LOCK = ".llmnet-lock"
 _DRAFT = ".llmnet-draft-"
 _STRAY_CAST = re.compile(r"cast(?: ?\(\d+\)|[ -]\d)?(?:\.ya?ml|\.txt)+")
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints"}
@@ -35,9 +41,10 @@ def check_destination(folder: Path, inputs: Iterable[Path] = ()) -> None:
     finish_move(folder)
     if not folder.exists() or holds_result(folder):
         return
-    allowed = {path.resolve() for path in inputs if path.name.lower() not in (TEXT, "review.md", "report.html")}
+    allowed = {path.resolve() for path in inputs if path.name.lower() not in READABLE}
     for path in sorted(folder.iterdir()):
-        if path.name not in {CAST, *_LITTER} and not path.name.startswith(_DRAFT) and path.resolve() not in allowed:
+        is_ours = path.name in {CAST, *_LITTER} or path.name.startswith((_DRAFT, _LOCK))
+        if not is_ours and path.resolve() not in allowed:
             raise LlmnetError(f"{folder} holds other files, such as {path.name}. Give -o a new or empty folder.")
 
 
@@ -60,11 +67,48 @@ def stray_cast_files(folder: Path) -> list[str]:
     ]
 
 
+def stale_corpus(folder: Path) -> list[str]:
+    """A notice, if a folder that was just written belongs to a corpus."""
+    books = folder.resolve().parent
+    if books.name != BOOKS or not (books.parent / MANIFEST).is_file():
+        return []
+    return [f"corpus.html and the corpus's tables are now out of date. Run `llmnet build {books.parent}`."]
+
+
+@contextmanager
+def locked(folder: Path, *, create: bool = False) -> Iterator[None]:
+    """Make runs take turns to look at a folder and write it. One that is yet to be created is locked from beside."""
+    folder = folder.resolve()
+    with ExitStack() as stack:
+        if create and not folder.exists():
+            stack.enter_context(_lock(folder.with_name(f"{_LOCK}-{_key(folder)}")))
+        if folder.is_dir():
+            stack.enter_context(_lock(folder / _LOCK))
+        yield
+
+
+@contextmanager
+def _lock(path: Path) -> Iterator[None]:
+    lock = FileLock(path)
+    with suppress(OSError):  # a file system without locks must not cost a finished reading
+        lock.acquire()
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # Windows refuses, and there filelock removes it
+            path.unlink()
+        lock.release()
+
+
+def _key(folder: Path) -> str:
+    return uuid5(NAMESPACE_URL, folder.as_uri()).hex[:12]
+
+
 @contextmanager
 def replacing(folder: Path) -> Iterator[Path]:
     """Give an empty folder to write in. Its files reach `folder` only if the block ends well."""
     folder = folder.resolve()
-    beside = f"{_DRAFT}{uuid5(NAMESPACE_URL, folder.as_uri()).hex[:12]}-"
+    beside = f"{_DRAFT}{_key(folder)}-"
     is_new = not folder.exists()
     folder.parent.mkdir(parents=True, exist_ok=True)
     draft = (folder.parent if is_new else folder) / f"{beside}{uuid4().hex[:12]}"
@@ -76,6 +120,8 @@ def replacing(folder: Path) -> Iterator[Path]:
         yield draft
         if is_new and not folder.exists():
             draft.rename(folder)
+        elif is_new and any((folder / name).exists() for name in (RUN, MANIFEST, READY)):
+            raise LlmnetError(f"Another run has just written {folder}. Give -o another folder.")
         else:
             finish_move(folder)
             draft.rename(folder / READY)

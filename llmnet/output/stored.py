@@ -103,30 +103,6 @@ def read_stored(folder: Path) -> Stored:
     return Stored(make_document(text, layout), annotations, options, run)
 
 
-def check_same_book(folder: Path, document: Document) -> None:
-    """Refuse to replace one book's result with another's. An edited file, another edition or an excerpt may do so."""
-    try:
-        if _read_json(folder / RUN).get("text_sha256") == text_hash(document.text):
-            return
-        earlier = read_stored(folder).document
-    except NewerFormatError:
-        raise
-    except LlmnetError:  # nothing usable would be lost
-        return
-    old, new = _phrases(earlier), _phrases(document)
-    if len(old & new) < min(len(old), len(new)) / 2:
-        title = earlier.layout.title
-        raise LlmnetError(
-            f"{folder} holds the result of another book, “{title}”. Give -o a new folder, or delete that one."
-        )
-
-
-def _phrases(document: Document) -> set[int]:
-    """A hash of each run of five words in the story. Two books share few, and two editions most."""
-    words = [word.lower() for word in document.words if word.isalpha()]
-    return set(map(hash, zip(*(words[skip:] for skip in range(5)), strict=False)))
-
-
 def _json(data: object, **style: Any) -> bytes:
     """An extractor may hand over numpy's numbers, and a file's name may not be valid Unicode."""
     text = json.dumps(data, ensure_ascii=False, default=lambda number: number.item(), **style)

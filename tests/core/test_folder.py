@@ -192,20 +192,6 @@ def test_a_stored_format_1_folder_still_opens(tmp_path):
     assert all(row["speaker"] for row in table(out / "quotations.csv"))
 
 
-def test_another_book_never_replaces_a_result(out, book):
-    before = contents(out)
-    book.write_text("Mr. Finch sailed for Lisbon with Zoë in the spring, and neither was seen again.", encoding="utf-8")
-    assert "holds the result of another book, “letter”" in refusal("extract", book, "-o", out)
-    assert contents(out) == before
-
-
-@pytest.mark.parametrize("text", [BOOK.replace("letter", "note").replace('"', "'"), BOOK.partition("Chapter 2")[0]])
-def test_an_edited_book_or_an_excerpt_replaces_its_result(out, tmp_path, text):
-    (tmp_path / "other name.txt").write_text(text, encoding="utf-8")
-    llmnet.extract(tmp_path / "other name.txt", out, method=by_rule)
-    assert (out / "text.txt").read_text(encoding="utf-8") == text
-
-
 def test_extract_mends_a_damaged_result_but_leaves_a_newer_one(out, book):
     (out / "run.json").write_bytes(b"")
     llmnet.extract(book, out, method=by_rule)

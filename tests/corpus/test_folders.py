@@ -1,17 +1,20 @@
 """Finding, naming and combining books. The extractor is a rule, so these tests need no model and no worker."""
 
 import json
+import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support_core import by_rule, contents, refusal, run, table
+from support_core import BOOK, by_rule, contents, refusal, run, table
 from support_corpus import statuses, write_books
 
 import llmnet
 from llmnet.corpus import resources
+from llmnet.corpus.job import Job, needed, run_job
 from llmnet.corpus.manifest import claimed
-from llmnet.corpus.shelf import name_books
+from llmnet.corpus.shelf import find_books, name_books
+from llmnet.options import BuildOptions
 
 pytestmark = pytest.mark.filterwarnings("ignore::llmnet.Notice")
 
@@ -172,3 +175,105 @@ def test_building_keeps_the_reason_why_a_book_failed(shelf, tmp_path):
     llmnet.corpus.build_corpus(tmp_path / "out")
     assert table(tmp_path / "out" / "books.csv") == before
     assert "is empty" in before[2]["problem"]
+
+
+@pytest.mark.parametrize("out", ["home/ada/study/out", "scratch/out"])
+def test_no_file_names_the_home_folder_and_a_moved_study_still_builds(shelf, tmp_path, monkeypatch, out):
+    study = tmp_path / "disk" / "home" / "ada" / "study"
+    study.mkdir(parents=True)
+    (study / "list.csv").write_text("file,year\nother.txt,1900\n", encoding="utf-8")
+    (study / "headings.txt").write_text('"Read it, Mr. Finch," said Miss Avery.', encoding="utf-8")
+
+    def live_in(disk):
+        for name in ("HOME", "USERPROFILE"):
+            monkeypatch.setenv(name, str(disk / "home" / "ada"))
+        return disk / out
+
+    folder = live_in(tmp_path / "disk")
+    assert extract(shelf, folder, metadata=study / "list.csv", chapters=str(study / "headings.txt")).complete
+    assert [name for name, content in contents(folder).items() if b"home/ada" in content] == []
+    folder = live_in((tmp_path / "disk").rename(tmp_path / "moved"))
+    assert run("build", folder, "--group-by", "year").exit_code == 0
+
+
+def test_an_absolute_path_to_the_metadata_is_still_followed(shelf, tmp_path):
+    out, sheet = tmp_path / "out", tmp_path / "sheet.csv"
+    sheet.write_text("file,year\nother.txt,1900\n", encoding="utf-8")
+    extract(shelf, out)
+    manifest = json.loads((out / "corpus.json").read_bytes()) | {"metadata": str(sheet)}
+    (out / "corpus.json").write_text(json.dumps(manifest), encoding="utf-8")
+    assert run("build", out, "--group-by", "year").exit_code == 0
+    assert json.loads((out / "corpus.json").read_bytes())["metadata"] == "../sheet.csv"
+
+
+def test_a_spoilt_file_leaves_its_earlier_rows_in_the_tables(shelf, tmp_path):
+    out = tmp_path / "out"
+    extract(shelf, out)
+    before = table(out / "characters.csv")
+    (shelf / "other.txt").write_text("404 Not Found", encoding="utf-8")
+    corpus = extract(shelf, out, window=5)
+    assert statuses(out)["other"] == "failed" and "earlier result" in corpus.books[-1].problem
+    assert [row["name"] for row in table(out / "characters.csv")] == [row["name"] for row in before]
+    assert "different options" in corpus.notes[-1]
+    assert extract(shelf, out, overwrite=True).complete
+
+
+@pytest.mark.parametrize("rule", ["Chapter [13]", "headings.txt"])
+def test_a_book_keeps_its_own_chapters_through_every_rerun(shelf, tmp_path, monkeypatch, rule):
+    out, own = tmp_path / "out", tmp_path / "out" / "books" / "long"
+    (shelf / "long.txt").write_text(BOOK, encoding="utf-8")
+    (tmp_path / "headings.txt").write_text("Chapter 1\nChapter 3\n", encoding="utf-8")
+    extract(shelf, out)
+    monkeypatch.chdir(tmp_path)
+    llmnet.extract(shelf / "long.txt", own, method=by_rule, chapters=rule)
+    monkeypatch.chdir(shelf)
+    for options in ({}, {"chapters": "none"}, {}):
+        assert extract(shelf, out, **options).complete
+        assert len(table(own / "chapters.csv")) == 2
+    llmnet.extract(shelf / "long.txt", own, method=by_rule)
+    for options, chapters in (({"chapters": "none"}, 1), ({}, 3)):
+        extract(shelf, out, **options)
+        assert len(table(own / "chapters.csv")) == chapters
+
+
+def test_a_book_that_lies_beside_its_own_result_is_read(shelf, tmp_path):
+    llmnet.extract(shelf / "a" / "tale.txt", shelf / "a", method=by_rule)
+    llmnet.extract(shelf / "other.txt", shelf / "single", method=by_rule)
+    write_books(shelf, "single/notes.txt")
+    assert find_books(shelf, tmp_path / "out") == (["a/tale.txt", "b/tale.txt", "other.txt"], ["single/notes.txt"])
+
+
+def test_an_unpacked_epub_is_one_book(shelf, tmp_path):
+    write_books(shelf / "Mrs. Rudd", "META-INF/container.xml", "text/one.xhtml", "text/two.xhtml")
+    shutil.copytree(shelf / "Mrs. Rudd", shelf / "emma.epub")
+    books, others = find_books(shelf, tmp_path / "out")
+    assert list(name_books(books, {}).values()) == ["Mrs. Rudd", "a-tale", "b-tale", "emma", "other"] and not others
+    with pytest.raises(llmnet.UsageError, match="one book"):
+        extract(shelf / "emma.epub", tmp_path / "out")
+
+
+def test_a_changed_page_of_an_unpacked_epub_is_noticed(shelf, tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    extract(shelf, out)
+    book = write_books(tmp_path / "other", "META-INF/container.xml", "text/one.xhtml")
+    monkeypatch.setattr("llmnet.pipeline.read_book", lambda *_, **__: llmnet.text.read_book(shelf / "other.txt"))
+    job = Job("other", "other", out, BuildOptions(), book, {"method": by_rule}, "recipe")
+    assert (run_job(job).status, needed(job)) == ("complete", "nothing")
+    (book / "text" / "one.xhtml").write_text("Changed.", encoding="utf-8")
+    assert needed(job) == "extract"
+
+
+def test_rebuilding_one_book_says_that_the_corpus_is_out_of_date(shelf, tmp_path):
+    out = tmp_path / "out"
+    assert not extract(shelf, out).notices
+    assert f"Run `llmnet build {out}`" in run("build", out / "books" / "other").stderr
+    with pytest.warns(llmnet.Notice, match="out of date"):
+        llmnet.extract(shelf / "other.txt", out / "books" / "other", method=by_rule)
+
+
+def test_a_book_that_runs_out_of_memory_says_so(shelf, tmp_path):
+    def greedy(document):
+        raise RuntimeError("Exception during initialization: std::bad_alloc")
+
+    corpus = llmnet.extract_corpus(shelf, tmp_path / "out", method=greedy)
+    assert corpus.books[0].problem.startswith("Out of memory")

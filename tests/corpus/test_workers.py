@@ -1,23 +1,26 @@
 """Real worker processes. To kill one at a known moment, a scripted server holds its request."""
 
 import json
+import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
 from contextlib import ExitStack
+from pathlib import Path
 
+import psutil
 import pytest
 from support_core import refusal, run, table
 from support_corpus import start, statuses, wait_until, write_books
-from support_llm import MODEL, Server, batch_results, by_titles, error
+from support_llm import MODEL, Server, batch_results, by_titles, completion, error
 
 import llmnet
 from llmnet.corpus.job import Job, run_job
 from llmnet.llm.settings import LLMSettings
 from llmnet.options import BuildOptions
 
-psutil = pytest.importorskip("psutil", reason="needs psutil, which the extra `cluster` brings")
 pytestmark = pytest.mark.filterwarnings("ignore::llmnet.Notice")
 
 
@@ -97,7 +100,7 @@ def test_a_script_needs_no_main_guard(tmp_path):
 def test_a_dead_worker_costs_one_book(command, server, second_request_held, tmp_path):
     with start(*command, "--jobs", 1, "--threads", 1) as process:
         wait_until(second_request_held.is_set)
-        (worker,) = psutil.Process(process.pid).children()
+        worker = waiting_for(server, psutil.Process(process.pid).children())
         assert worker.environ()["OPENBLAS_NUM_THREADS"] == "1"
         worker.kill()
         assert "worker died" in process.communicate()[1]
@@ -114,6 +117,34 @@ def test_a_killed_run_leaves_no_worker_and_resumes(command, server, second_reque
     assert outcome.exit_code == 0, outcome.output
     assert "2 extracted, 1 already done" in outcome.stdout
     assert len(server.calls) == 4
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs process groups")
+def test_ctrl_c_ends_the_workers_in_one_line(command, second_request_held):
+    with start(*command, "--jobs", 1, start_new_session=True) as process:
+        wait_until(second_request_held.is_set)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate(timeout=60)[1] == "llmnet: Interrupted. Run the same command to continue.\n"
+    assert process.returncode == 130
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_worker_gets_no_jobs_through_standard_input(command, server, second_request_held):
+    """On Windows, a thread that waits on a piped stdin blocks the first import of SciPy in any other thread."""
+    with start(*command, "--jobs", 1, stdin=subprocess.DEVNULL) as process:
+        wait_until(second_request_held.is_set)
+        worker = waiting_for(server, psutil.Process(process.pid).children())
+        stdin = Path(f"/proc/{worker.pid}/fd/0").readlink()
+        process.kill()
+    assert stdin == Path(os.devnull)
+
+
+def test_a_failing_server_takes_nothing_from_the_tables(command, server, tmp_path):
+    assert run(*command, "--jobs", 1).exit_code == 0
+    before = table(tmp_path / "out" / "edges.csv")
+    server.answer = lambda call: completion(None, refusal="No.")
+    assert run(*command, "--jobs", 1, "--window", 20).exit_code == 3
+    assert table(tmp_path / "out" / "edges.csv") == before != []
 
 
 def test_one_estimate_and_one_batch_file_cover_all_books(command, server, tmp_path):
