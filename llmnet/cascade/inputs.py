@@ -91,8 +91,9 @@ class Vocabulary:
 
     def _read_word(self, word: str) -> tuple[list[int], int]:
         pieces = self.tokenizer.encode(word[:40], add_special_tokens=False).ids[:6] or [self._unknown]
-        # The encoder is uncased, so letter case is an input of its own.
-        return pieces, 2 if word.isupper() and len(word) > 2 else 1 if word[:1].isupper() else 3 * (not word.islower())
+        # The encoder is uncased, so letter case is an input of its own. A particle may come first, as in "al-Mansur".
+        capital = word[:4] != word[:4].lower()
+        return pieces, 2 if word.isupper() and len(word) > 2 else 1 if capital else 3 * (not word.islower())
 
     def windows(self, passage: Passage) -> list[Window]:
         """Windows that cover the passage once, and end with a sentence wherever one ends in their second half."""

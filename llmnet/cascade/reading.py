@@ -96,12 +96,17 @@ def over_stretches(
     return results
 
 
+def capitalised(word: str) -> bool:
+    """Whether a word holds a capital, as "Seo-yeon", "d'Arcy", "al-Rashid" and "K-417" do."""
+    return word != word.lower()
+
+
 def _proper(words: list[str]) -> bool:
-    """Whether words have the shape of a name: capitals at both ends, and nothing but particles between."""
-    first, last = words[0].removeprefix("d'"), words[-1].rpartition("-")[2].removeprefix("d'")
-    inner = all(word[0].isupper() or word in PARTICLES or word[0] in ".'" for word in words[1:-1])
+    """Whether words have the shape of a name: capitals or a number at the ends, and nothing but particles between."""
+    first, last = words[0], words[-1]
+    inner = all(capitalised(word) or word in PARTICLES or word[0] in ".'" for word in words[1:-1])
     inner &= all(title_of(a) or not (title_of(b) and b.endswith(".")) for a, b in pairwise(words))
-    return (first[:1].isupper() or first in ("de", "van", "von")) and last[:1].isupper() and inner
+    return (capitalised(first) or first in ("de", "van", "von")) and (capitalised(last) or last.isdigit()) and inner
 
 
 def _choose(passage: Passage, grid: Floats, likely: float) -> tuple[Indices, Floats]:

@@ -138,3 +138,32 @@ def test_windows_cover_every_word_once(vocabulary, sentences):
     windows = vocabulary.windows(inputs.Passage(words, number, number, number * 0 - 1, inputs.as_spans([])))
     assert sum(len(window.firsts) for window in windows) == len(words)
     assert all(len(window.pieces) == len(window.shapes) <= inputs.WINDOW + 2 for window in windows)
+
+
+@pytest.mark.parametrize("name", ["Ha-eun", "Pao-ch'ai", "Mori-sensei", "X-203", "al-Mansur", "Agent 12"])
+def test_names_of_any_shape_are_found(name):
+    text = f'The door opened and {name} came in.\n\n"You are late," said Anna.\n\n"I know," {name} said, and sat down.'
+    found = cascade.annotate(parse_text(text)).mentions
+    assert [text[m.start : m.end] for m in found if m.kind == "name"] == [name, "Anna", name]
+
+
+def _settled(text, *more):
+    """The phrases that stand in a text that follows six sure uses of the name Orley."""
+    words, sure = ["Orley", "ran"] * 6 + text.split(), [0, 1.0, 0, 0, 0, 0]
+    found = [Found((i, i + 1), inputs.NAME, sure, [0, 1, 0], []) for i in range(0, 12, 2)]
+    found += [Found((12 + a, 12 + b), int(np.argmax(p[1:])) + 1, p, [0, 1, 0], []) for a, b, p in more]
+    return [" ".join(words[slice(*m.span)]) for m in settle(words, found)][6:]
+
+
+def test_the_vote_finds_the_uses_of_a_name_that_the_model_missed():
+    place, doubtful = [0, 0, 0, 1, 0, 0], [0.7, 0.3, 0, 0, 0, 0]
+    assert _settled("thanks , Orley-san and ORLEY") == ["Orley-san", "ORLEY"]
+    assert _settled("the Tinker Orley", (1, 3, doubtful)) == ["Orley"]
+    assert _settled("at Orley 's mill", (1, 4, place)) == ["Orley", "Orley 's mill"]
+    assert _settled("at Orley 's Mill", (1, 4, place)) == ["Orley 's Mill"]
+
+
+def test_a_dash_typed_as_a_hyphen_makes_no_new_name():
+    sure = [0, 1.0, 0, 0, 0, 0]
+    assert _settled("it was Orley-you know , you do", (2, 3, sure)) == []
+    assert _settled("it was Orley-jun you know", (2, 3, sure)) == ["Orley-jun"]

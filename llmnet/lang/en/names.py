@@ -21,6 +21,11 @@ _STATIONS = {
 }  # fmt: skip
 
 
+def without_honorific(word: str) -> str:
+    """A word in lower case, less a suffix such as the "-san" of "minase-san"."""
+    return _HONORIFIC.sub("", word)
+
+
 def meant_keys(name: str) -> list[str]:
     """The keys of the aliases that a user may mean by a name, the closest first.
 
@@ -58,7 +63,7 @@ def parse_name(alias: str) -> Name:
     Name(titles=('doctor',), words=('john', 'h', 'watson'), suffix='')
     """
     head, _, tail = alias.partition(",")
-    words = [_HONORIFIC.sub("", word) for word in alias_key(head).split()]
+    words = [without_honorific(word) for word in alias_key(head).split()]
     words += [word for word in alias_key(tail).split() if word in _SUFFIXES]
     titles = ["monsieur"] if len(words) > 1 and alias.startswith("M. ") and words.pop(0) else []
     while words and ((title := title_of(words[0])) or (len(words) > 1 and words[0] in EPITHETS - {"o", "a"})):
