@@ -12,7 +12,7 @@ from pathlib import Path
 from measuring import LLMNET, RESULTS, machine, measure, novels, publish, table
 
 sys.path.append(str(Path(__file__).parent.parent / "tests"))
-from support_llm import Call, Server
+from support_llm import Call, Server, in_full
 
 IN_FLIGHT = 16
 WITHOUT_BUNDLED_PASS = """
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, default=RESULTS / "llm_speed.md")
     arguments = parser.parse_args()
     rows = []
-    with tempfile.TemporaryDirectory() as scratch, Server(delay=1.0) as server:
+    with tempfile.TemporaryDirectory() as scratch, Server(in_full, delay=1.0) as server:
         book = Path(scratch, "novel.txt")
         book.write_text(novels(arguments.words), encoding="utf-8")
         extract = ["extract", book, "-o", Path(scratch, "out"), "--cache", Path(scratch, "cache"), *server.options]

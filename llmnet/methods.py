@@ -112,7 +112,8 @@ def annotate(
     templates = {name: load_template(name, llm.prompts) for name in names}
     with Session(None) as session, Client(session.join(llm)) as client:
         annotations = job.by_llm(Reader(document, client, progress), templates)
-    replay = llm.model_dump(include={"api_base", "passage_words"}, exclude_none=True) | llm.sampling
+    given: dict[str, str | int | None] = {"api_base": llm.public_api_base, "passage_words": llm.passage_words}
+    replay = {name: value for name, value in given.items() if value} | llm.sampling
     provenance = Provenance(
         method,
         llm.model,

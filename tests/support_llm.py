@@ -55,6 +55,9 @@ class Http:
 
 DROPPED = Http(0, "")
 """The connection is closed without an answer."""
+ENDLESS_BODY = Http(200, "HTTP/1.0 200 OK\r\nContent-Type: application/json\r\n\r\n")
+ENDLESS_HEADER = Http(200, "HTTP/1.0 200 OK\r\nX-Wait: ")
+"""These are followed by spaces, until the client hangs up or `server.closing` is set."""
 
 
 def completion(content, finish="stop", usage=(100, 20), **message):
@@ -112,6 +115,32 @@ def by_titles(call):
     return {"characters": [{**person, "mentions": numbers[person["names"][0]]} for person in people]}
 
 
+def in_full(call):
+    """`by_titles` is too thin for real prose. This adds each capitalised word, and someone unnamed for all the rest."""
+    reply = by_titles(call)
+    if call.kind not in ("marked", "inline"):
+        return reply
+    plain, marks = unmarked(call.passage)
+    people, unknown = reply["characters"], {"gender": "unknown"}
+    titled = {word for person in people for word in person["names"][0].split()}
+    words = sorted(set(re.findall(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b(?!\.)", plain)) - titled)
+    if call.kind == "inline":
+        ids = {word: number for number, word in enumerate(words, len(people) + 1)}
+        rest = len(people)
+        mention = r"(\[.*?\])|\b(?:[A-Z]\w*|s?he|him|his|hers?|me|my|mine|\w+self)\b"
+        text = re.sub(mention, lambda found: found[1] or f"[{found[0]}]{ids.get(found[0], rest)}", reply["text"])
+        more = [
+            {"id": rest, "names": [], **unknown},
+            *({"id": ids[word], "names": [word], **unknown} for word in words),
+        ]
+        return reply | {"characters": people + more, "text": text}
+    taken, numbers = {number for person in people for number in person["mentions"]}, defaultdict(list)
+    for label, (start, end) in marks.items():
+        if int(label) not in taken:
+            numbers[(plain[start:end],) if plain[start:end] in words else ()].append(int(label))
+    return {"characters": people + [{"names": names, "mentions": own, **unknown} for names, own in numbers.items()]}
+
+
 def respond(answer, call):
     reply = answer(call)
     return reply if isinstance(reply, Http) else completion(reply)
@@ -134,6 +163,7 @@ class Server(ThreadingHTTPServer):
     def __init__(self, answer=by_titles, delay=0.0):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.delay, self.calls = answer, delay, []
+        self.closing, self.hung_up = threading.Event(), threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.options = ["--model", MODEL, "--api-base", self.url]
 
@@ -142,6 +172,7 @@ class Server(ThreadingHTTPServer):
         return self
 
     def __exit__(self, *failure):
+        self.closing.set()
         self.shutdown()
         self.server_close()
 
@@ -160,6 +191,9 @@ class _Handler(BaseHTTPRequestHandler):
         call.ended = time.time()
         if reply is DROPPED:
             return
+        if reply in (ENDLESS_BODY, ENDLESS_HEADER):
+            self._trickle(reply.body)
+            return
         page = isinstance(reply.body, str)
         data = (reply.body if page else json.dumps(reply.body)).encode()
         headers = {"Content-Type": "text/html" if page else "application/json", "Content-Length": len(data)}
@@ -169,6 +203,16 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(data)
+
+    def _trickle(self, opening):
+        try:
+            self.wfile.write(opening.encode())
+            for _ in range(400):
+                if self.server.closing.wait(0.05):
+                    break
+                self.wfile.write(b" ")
+        except OSError:
+            self.server.hung_up.set()
 
     def log_message(self, *arguments):
         pass

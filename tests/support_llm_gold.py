@@ -67,10 +67,10 @@ class GoldAnswers:
                 chains[~number if mention.chain is None else mention.chain].append(
                     ((inside[0], inside[-1] + 1), mention)
                 )
-        return [chain for chain in chains.values() if _asked_for([mention for _, mention in chain])]
+        return [chain for chain in chains.values() if asked_for([mention for _, mention in chain])]
 
 
-def _asked_for(mentions):
+def asked_for(mentions):
     """Whether the prompts ask for a chain: it has a name, or is no group and has several mentions."""
     return any(m.kind == "name" for m in mentions) or (len(mentions) > 1 and not any(m.plural for m in mentions))
 

@@ -10,7 +10,7 @@ from llmnet.cli.terminal import console, print_table, printable, warn
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.llm.usage import Usage, counted, dollars
 
-app = typer.Typer(help="Show, export, import or clear the stored LLM replies.", invoke_without_command=True)
+app = typer.Typer(help="Show, export, import, rename or clear the stored LLM replies.", invoke_without_command=True)
 
 Folder = Annotated[
     Path | None, typer.Option("--cache", metavar="DIR", help="Default: LLMNET_CACHE, or the user's cache folder.")
@@ -50,10 +50,12 @@ def export(
     folder: Folder = None,
 ) -> None:
     """Write the replies to a file, with which others can reproduce a result with --offline and no key."""
-    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.cache import ReplyCache, cache_folder, has_cache
     from llmnet.llm.exchange import export_cache, keys_behind
 
-    with ReplyCache(folder or context.obj) as cache:
+    if not has_cache(folder := folder or context.obj):
+        raise UsageError(f"There is no cache in {cache_folder(folder)}. Name the right one with --cache DIR.")
+    with ReplyCache(folder) as cache:
         count = export_cache(cache, file, keys_behind(result) if result else None)
     console.print(printable(f"Wrote {_replies(count)} to {file}."))
 
@@ -77,11 +79,31 @@ def import_(
                 warn(f"{failed} failed, and will be asked again by the next run. The first: {tally.first_failure}.")
             if tally.unreadable:
                 warn(f"Skipped {counted(tally.unreadable, 'unreadable line')}; the first is {tally.first_fault}.")
+            for found, asked in tally.strangers.items():
+                warn(
+                    f"These requests were for {asked}, but {found} answered. No run will take its replies as they are."
+                )
             if tally.differing:
                 warn(
                     f"Kept your own answers to {counted(tally.differing, 'request')} that the file answers otherwise. "
                     "To reproduce its result exactly, import it into a new folder with --cache DIR."
                 )
+
+
+@app.command()
+def rename(
+    context: typer.Context,
+    old: Annotated[str, typer.Argument(help="The name that the batch's results gave, as 'llmnet cache' lists it.")],
+    new: Annotated[str, typer.Argument(help="The name that you give after --model.")],
+    folder: Folder = None,
+) -> None:
+    """Say that a batch's replies came from the model that you asked, although they name it otherwise."""
+    from llmnet.llm.cache import ReplyCache
+
+    with ReplyCache(folder or context.obj) as cache:
+        if not (count := cache.rename(old, new)):
+            raise _no_reply_from(old)
+    console.print(printable(f"Credited {_replies(count)} to {new}."))
 
 
 @app.command()
@@ -95,13 +117,17 @@ def clear(
     from llmnet.llm.cache import ReplyCache
 
     with ReplyCache(folder or context.obj) as cache:
-        count = sum(model in (None, reply.model) for _, reply in cache.replies())
+        count = sum(1 for _ in cache.replies(model))
         if model and not count:
-            raise UsageError(f"The cache has no reply from {model}. `llmnet cache show` lists its models.")
+            raise _no_reply_from(model)
         if count and not yes and not _agreed(printable(f"Delete {_replies(count)} from {cache.folder}?")):
             raise LlmnetError("Nothing was deleted. To clear the cache without being asked, add --yes.")
         cache.clear(model)
     console.print(f"Deleted {_replies(count)}.")
+
+
+def _no_reply_from(model: str) -> UsageError:
+    return UsageError(f"The cache has no reply from {model}. `llmnet cache show` lists its models.")
 
 
 def _agreed(question: str) -> bool:

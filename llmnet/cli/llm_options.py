@@ -47,7 +47,7 @@ OPTIONS = {
     "requests_per_minute": _option(float, LIMITS, "Default: no limit."),
     "tokens_per_minute": _option(float, LIMITS, "Default: no limit."),
     "retries": _option(int, LIMITS, "Further tries after a rate limit, a server error or a time-out. Default: 5."),
-    "timeout": _option(float, LIMITS, "Seconds to wait for one reply. Default: 600."),
+    "timeout": _option(float, LIMITS, "Seconds that a server may take over one whole reply. Default: 600."),
 }  # fmt: skip
 
 

@@ -39,9 +39,24 @@ def command(
         if mistakes:
             console.print()
             print_table(("error", "of", "detail"), [(m.kind, m.what, m.detail) for m in mistakes])
+    for path in (predicted, gold):
+        if gaps := _gaps(path):
+            warn(f"The result in {path} is incomplete. Passages not covered: {gaps:,}; run.json lists them.")
     if misses := near_misses(ours, truth):
         pairs = "; ".join(f"“{one}” is not “{other}”" for one, other in misses[:3])
         more = f", and {len(misses) - 3} more" if len(misses) > 3 else ""
         warn(f"Aliases must match exactly: {pairs}{more}. Spell them as the text does, and join them by |.")
     elif ours.vertices and not shared_aliases(ours, truth):
         warn("The two networks share no name. Give each gold node a label, or `aliases` joined by |.")
+
+
+def _gaps(path: Path) -> int:
+    """How many passages the result behind an output folder, or one of its graph files, does not cover."""
+    from llmnet.output.folder import RUN
+
+    if not (path.is_dir() or path.stem in ("network", "timeline")):
+        return 0
+    try:
+        return len(json.loads(((path if path.is_dir() else path.parent) / RUN).read_bytes())["not_covered"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return 0

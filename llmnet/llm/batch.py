@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from llmnet.llm.credit import UNNAMED
 from llmnet.llm.faults import explanation, is_filtered
 from llmnet.llm.files import check_replaceable, written_whole
 from llmnet.llm.ledger import Unsent
@@ -37,10 +38,10 @@ def read_result(line: Mapping[str, Any]) -> tuple[str, Reply]:
     response = line.get("response") or {}
     body, status = response.get("body") or {}, response.get("status_code")
     if not line.get("error") and isinstance(body, dict) and body.get("choices"):
-        return found[1], read_completion(str(body.get("model") or "unknown"), body)
+        return found[1], read_completion(str(body.get("model") or UNNAMED), body).redacted()
     said = json.dumps([line.get("error"), body])
     if is_overflow(status, said):
-        return found[1], Reply(model="unknown", status="overflow", content="said the batch results")
+        return found[1], Reply(model=UNNAMED, status="overflow", content="said the batch results")
     if is_filtered(said):
-        return found[1], Reply(model="unknown", status="refused", content="content filter")
-    return found[1], Reply(model="unknown", status="error", content=explanation(said))
+        return found[1], Reply(model=UNNAMED, status="refused", content="content filter")
+    return found[1], Reply(model=UNNAMED, status="error", content=explanation(said))

@@ -14,13 +14,14 @@ from diskcache.core import MODE_RAW
 from pydantic import TypeAdapter, ValidationError
 
 from llmnet.errors import LlmnetError
+from llmnet.llm.credit import is_from
 from llmnet.llm.request import Reply
 
 FORMAT = 1
 Marks = tuple[tuple[int, int], ...]
 """Spans of a passage's text that a prompt numbers."""
 
-_MARKS = "marks:"
+_MARKS, _ASKED = "marks:", "asked:"
 _VERSIONS = TypeAdapter(list[Marks])
 
 
@@ -43,6 +44,11 @@ class _TextOnly(diskcache.Disk):
 def cache_folder(folder: Path | None = None) -> Path:
     """The folder given, or else `LLMNET_CACHE`, or else the user's cache folder."""
     return Path(folder or os.environ.get("LLMNET_CACHE") or platformdirs.user_cache_path("llmnet")).expanduser()
+
+
+def has_cache(folder: Path | None = None) -> bool:
+    """Whether there is a cache in a folder. Opening one would make it."""
+    return (cache_folder(folder) / "replies").is_dir()
 
 
 class ReplyCache:
@@ -100,23 +106,42 @@ class ReplyCache:
             if marks not in (known := self.marks(key)):
                 self._entries.set(_MARKS + key, json.dumps([*known, marks]))
 
+    def asked(self, key: str) -> str | None:
+        """The model for which a request was written to a batch file."""
+        with self._guarded():
+            return self._entries.get(_ASKED + key, "", retry=True) or None
+
+    def put_asked(self, key: str, model: str) -> None:
+        """Note the model of a request in a batch file, whose results will not give its full name."""
+        with self._guarded():
+            self._entries.set(_ASKED + key, model, retry=True)
+
     def keys(self) -> list[str]:
         """The keys of all replies and marks, sorted."""
         with self._guarded():
-            return sorted({key.removeprefix(_MARKS) for key in self._entries} - {"format", ""})
+            keys = {key.removeprefix(_MARKS) for key in self._entries if not key.startswith(_ASKED)}
+        return sorted(keys - {"format", ""})
 
-    def replies(self) -> Iterator[tuple[str, Reply]]:
-        """Every reply with its key."""
-        return ((key, reply) for key in self.keys() if (reply := self.get(key)))
+    def replies(self, model: str | None = None) -> Iterator[tuple[str, Reply]]:
+        """One model's replies, or all, each with its key."""
+        stored = ((key, reply) for key in self.keys() if (reply := self.get(key)))
+        return ((key, reply) for key, reply in stored if model is None or is_from(reply, model))
+
+    def rename(self, old: str, new: str) -> int:
+        """Credit the replies of the model called `old` to `new`, and count them."""
+        with self._guarded(), self._entries.transact(retry=True):
+            own = [(key, reply) for key, reply in self.replies() if reply.model == old]
+            for key, reply in own:
+                self._entries.set(key, reply.model_copy(update={"model": new}).model_dump_json())
+        return len(own)
 
     def clear(self, model: str | None = None) -> None:
         """Delete one model's replies, or everything."""
         with self._guarded():
             if model is None:
                 self._entries.clear(retry=True)
-            for key, reply in self.replies():
-                if reply.model == model:
-                    self._entries.delete(key, retry=True)
+            for key, _ in self.replies(model):
+                self._entries.delete(key, retry=True)
 
     def __enter__(self) -> "ReplyCache":
         return self

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 from llmnet.annotations import Gender, Mention, MentionKind, Span
 from llmnet.lang.en.pronouns import person_of
-from llmnet.llm.names import NameFinder, check_unpeopled
+from llmnet.llm.names import NameFinder
 from llmnet.llm.passages import Passage
+from llmnet.llm.thin import check_mentions, check_misfits, check_named
 from llmnet.llm.usage import Usage
-
-_MANY_MARKS = 10
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,8 @@ def read_chains(
     A mention that holds or overlaps one of its character's names, as "poor Miss Taylor" does, becomes that name.
     `offered` are the spans that the model could choose from, if it was not free. A name outside them is added.
     """
+    total = misfits + sum(len(character.spans) for character in found)
+    check_misfits(misfits, total, "mentions must use the numbers of marks or of listed characters")
     finder = NameFinder(passage.text)
     owners: dict[Span, int] = {}
     for chain, character in enumerate(found):
@@ -58,8 +59,9 @@ def read_chains(
                 bearers[span].add(chain)
 
     names, replaced = _names(finder, bearers, owners, offered)
-    if not names or (not owners and (offered is None or len(offered) >= _MANY_MARKS)):
-        check_unpeopled(passage.text[passage.body :])
+    check_named(passage, names)
+    # A name that was found for the model is no sign that it read so far.
+    check_mentions(passage, owners, filter(finder.stands_alone, bearers), offered)
     kinds: dict[Span, tuple[MentionKind, int | None]] = {}
     for span, chain in owners.items():
         phrase = passage.text[slice(*span)].casefold()

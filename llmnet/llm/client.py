@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from pydantic import ValidationError, create_model, model_validator
 
 from llmnet.llm.cache import ReplyCache
-from llmnet.llm.errors import Outstanding, TooLong, Unanswered
+from llmnet.llm.credit import could_be
+from llmnet.llm.errors import ModelError, Outstanding, TooLong, Unanswered
 from llmnet.llm.faults import brief
 from llmnet.llm.ledger import Ledger, OverBudget, Unsent
 from llmnet.llm.models import count_tokens
@@ -71,15 +72,19 @@ class Client:
 
     def has_reply(self, request: Request) -> bool:
         """Whether the request has been answered, or cut off or too long, before."""
-        reply = self.cache.get(request_key(request, self.llm))
+        reply = self.cache.get(self._key(request))
         return reply is not None and reply.status != "error"
+
+    def _key(self, request: Request) -> str:
+        key, older = (request_key(request, self.llm, public=public) for public in (True, False))
+        return older if older != key and self.cache.get(older) else key
 
     def ask(self, request: Request, read: Callable[[Any], T], *, can_shorten: bool = False) -> T:
         """What `read` makes of the reply. It rejects a reply by raising `ValueError`, whose message the model sees.
 
         Raises `Unanswered` if there is no usable reply, and `Outstanding` if the request was held back.
         """
-        key = request_key(request, self.llm)
+        key = self._key(request)
         with self._asking.setdefault(key, threading.Lock()):
             for number in count(1):
                 attempt = _Round(digest(key, number) if number > 1 else key)
@@ -111,8 +116,11 @@ class Client:
         try:
             with _reading:
                 return read(request.schema.model_validate_json(first.json_text))
-        except ValueError:
-            pass
+        except ValueError as error:
+            # A replay has the gap that a run would have had, even if its cache comes from a more lenient release.
+            replaying = self.llm.offline and not self.llm.dry_run
+            if replaying and not isinstance(error, ValidationError) and not self.cache.get(attempt.key):
+                raise Unanswered(f"the cached reply is invalid ({brief(str(error))})") from None
         import instructor
         from instructor.core import InstructorRetryException, ResponseParsingError
         from openai.types.chat import ChatCompletion
@@ -153,12 +161,14 @@ class Client:
     def _reply(self, request: Request, messages: Messages, attempt: _Round) -> Reply:
         key = attempt.key
         if reply := self.cache.get(key):
+            self._check_credit(reply)
             attempt.stored.append(reply)
         else:
             reply = self.cache.put(key, self._send(key, request, messages))
             attempt.sent = True
         self.keys.add(key)
         attempt.key, attempt.outage = digest(key, reply.content), reply.status == "error"
+        reply = reply.redacted(self.llm.secrets(), request.prompt)
         match reply.status:
             case "refused":
                 raise Unanswered(f"the model refused ({brief(reply.content)})")
@@ -169,6 +179,14 @@ class Client:
             case "error":
                 raise Unanswered(f"the request failed ({brief(reply.content)})")
         return reply
+
+    def _check_credit(self, reply: Reply) -> None:
+        found, asked = reply.model, self.llm.model
+        if not could_be(found, asked):
+            raise ModelError(
+                f"Imported replies to these requests came from {found}, not {asked}. If that is another name for it, "
+                f"run `llmnet cache rename {found} {asked}`. Otherwise run `llmnet cache clear --model {found}`."
+            )
 
     def _send(self, key: str, request: Request, messages: Messages) -> Reply:
         llm = self.llm
@@ -191,6 +209,8 @@ class Client:
         likely = min(request.reply_tokens, provider.model.max_tokens(request, self.llm))
         costs = provider.model.cost(tokens, likely), provider.most_cost(request, tokens)
         body = provider.body(request, messages) if self.llm.batch else None
+        if body and not self.llm.dry_run:
+            self.cache.put_asked(key, self.llm.model)
         self._ledger.hold_back(Unsent(key, self.llm.model, again, tokens, likely, *costs, body))
 
     def _connect(self) -> Provider:

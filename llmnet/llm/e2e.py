@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from llmnet.annotations import Gender, GraphCharacter, PassageGraph, Span
-from llmnet.llm.names import NameFinder, check_unpeopled
+from llmnet.llm.names import NameFinder
 from llmnet.llm.passages import Passage
 from llmnet.llm.prompts import Template
 from llmnet.llm.request import Request
+from llmnet.llm.thin import LEAST_NAMED, check_edges, check_misfits, check_named
 from llmnet.llm.usage import Usage
-
-_MANY_EDGES = 5
 
 
 class Vertex(BaseModel):
@@ -59,6 +58,7 @@ class GraphTask:
         passage, finder = self.passage, NameFinder(self.passage.text)
         characters: list[GraphCharacter] = []
         index: dict[int, int] = {}
+        uses: dict[Span, int] = {}
         absent = repeated = 0
         for vertex in reply.characters:
             places = [finder.find(name) for name in dict.fromkeys(vertex.names)]
@@ -68,16 +68,20 @@ class GraphTask:
                 repeated += 1
             elif aliases or (vertex.narrator and all(other.aliases for other in characters)):
                 index[vertex.id] = len(characters)
+                uses |= {span: len(characters) for found in places for span in found}
                 characters.append(GraphCharacter(tuple(aliases), vertex.gender))
-        if not any(character.aliases for character in characters):
-            check_unpeopled(passage.text[passage.body :])
+        check_named(passage, uses, LEAST_NAMED)
         most = ((passage.last - passage.first) // 2) ** 2
-        weights: dict[tuple[int, ...], int] = {}
+        weights: dict[Span, int] = {}
         for edge in reply.edges:
             if edge.source != edge.target and edge.source in index and edge.target in index and 0 < edge.weight <= most:
-                weights.setdefault(tuple(sorted((index[edge.source], index[edge.target]))), edge.weight)
-        if not weights and len(characters) > 1 and len(reply.edges) >= _MANY_EDGES:
-            raise ValueError("each edge must join the ids of two listed characters, with a weight above 0")
+                first, second = sorted((index[edge.source], index[edge.target]))
+                weights.setdefault((first, second), edge.weight)
+        listed = {vertex.id for vertex in reply.characters}
+        misfits = sum(not {edge.source, edge.target} <= listed for edge in reply.edges)
+        check_misfits(misfits, len(reply.edges), "edges must join the ids of listed characters")
+        sure = {span: bearer for span, bearer in uses.items() if finder.stands_alone(span)}
+        check_edges(passage, sure, weights, self.window, self.unit)
         edges = tuple((first, second, weight) for (first, second), weight in sorted(weights.items()))
         dropped = Usage(dropped_names=absent, dropped_numbers=repeated, dropped_edges=len(reply.edges) - len(edges))
         return PassageGraph(*passage.span, tuple(characters), edges), dropped

@@ -3,7 +3,8 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,10 @@ from pydantic import BaseModel, Field
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.llm.batch import read_result
 from llmnet.llm.cache import FORMAT, Marks, ReplyCache
+from llmnet.llm.credit import could_be
 from llmnet.llm.files import check_replaceable, written_whole
 from llmnet.llm.request import Reply
+from llmnet.llm.usage import counted
 
 _KIND = "llmnet cache"
 
@@ -35,23 +38,44 @@ class Imported:
     unreadable: int = 0
     first_fault: str = ""
     first_failure: str = ""
+    strangers: dict[str, str] = field(default_factory=dict)
+    """Each model that answered a batch in place of another, with that other."""
 
 
 def export_cache(cache: ReplyCache, path: Path, keys: Iterable[str] | None = None) -> int:
     """Write the entries with the given keys, or all, as JSON lines. Returns the number of replies."""
     check_replaceable(path, _KIND.encode(), "an exported cache")
+    _check_nothing_lost(cache, path)
     replies = 0
     with written_whole(path) as file:
         file.write(json.dumps({"kind": _KIND, "format": FORMAT}) + "\n")
         for key in cache.keys() if keys is None else sorted(set(keys)):
             entries = [_Entry(key=key, marks=marks) for marks in cache.marks(key)]
             if reply := cache.get(key):
-                entries.append(_Entry(key=key, reply=reply))
+                entries.append(_Entry(key=key, reply=reply.redacted()))
                 replies += 1
             if not entries and keys is not None:
                 raise LlmnetError(f"The cache in {cache.folder} lacks replies of that run. Name its own with --cache.")
             file.writelines(entry.model_dump_json(exclude_unset=True) + "\n" for entry in entries)
+        if not replies:
+            raise LlmnetError(f"The cache in {cache.folder} holds no replies. Name the right one with --cache DIR.")
     return replies
+
+
+def _check_nothing_lost(cache: ReplyCache, path: Path) -> None:
+    """An earlier export may be the only copy of its answers."""
+    lost = 0
+    for _, line in _lines(path) if path.exists() else ():
+        with suppress(ValueError):
+            entry = _Entry.model_validate_json(line)
+            if entry.reply and entry.reply.status == "answered":
+                kept = cache.get(entry.key)
+                lost += not kept or kept.redacted().content != entry.reply.redacted().content
+    if lost:
+        raise LlmnetError(
+            f"{path} holds {counted(lost, 'answer')} that the cache in {cache.folder} lacks. "
+            "Check --cache, or choose another name for the export."
+        )
 
 
 def keys_behind(result: Path) -> set[str]:
@@ -103,6 +127,10 @@ def _import_line(cache: ReplyCache, line: Any, tally: Imported, path: Path) -> N
             tally.failed += 1
             tally.first_failure = tally.first_failure or reply.content
             return
+        if (asked := cache.asked(key)) and could_be(reply.model, asked):
+            reply = reply.model_copy(update={"model": asked})
+        elif asked:
+            tally.strangers[reply.model] = asked
     else:
         entry = _Entry.model_validate(line)
         if entry.marks is not None:

@@ -1,23 +1,21 @@
 """What a failed request means: try again, shorten the passage, leave the passage out, or end the run."""
 
-import os
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
 from llmnet.llm.request import is_overflow
+from llmnet.llm.secrets import redact
 from llmnet.llm.settings import LLMSettings
 
 Kind = Literal["busy", "failed", "lost", "unreachable", "overflow", "refused", "rejected", "fatal"]
 """A `lost` request may have been answered, and so billed, although no reply could be read."""
 
 _LONGEST_WAIT = 600
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_KEY_LIKE = re.compile(r"\bsk-[\w*.-]{6,}|(?<=key=)[^\s&\"']+|(?<=Bearer )[\w.-]{8,}|(?<=://)[^/\s@]+(?=@)")
 _PREAMBLE = re.compile(r"^(?:(?:litellm\.)?\w*(?:Error|Exception)(?::| -)? )+")
 _EMPTY_ACCOUNT = re.compile(r"insufficient[_ ](quota|balance|credit|funds)|credit balance|billing_hard_limit", re.I)
 _BAD_KEY = re.compile(r"missing credentials|missing \w+ api key|api key (not valid|expired)|api_key_invalid", re.I)
@@ -42,8 +40,8 @@ def classify(error: Exception, llm: LLMSettings, provider: str) -> Fault:
     status = getattr(error, "status_code", None)
     causes = {type(cause).__name__ for cause in _chain(error)}
     whole = " ".join(f"{cause} {getattr(cause, 'body', None) or ''}" for cause in _chain(error))
-    said = explanation(str(error), llm.api_key_env)
-    server = llm.api_base or provider.removesuffix("_chat")
+    said = explanation(str(error), llm.secrets())
+    server = llm.public_api_base or provider.removesuffix("_chat")
 
     def fatal(cause: str, remedy: str) -> Fault:
         return Fault("fatal", f"{cause} ({said}). {remedy}")
@@ -67,7 +65,7 @@ def classify(error: Exception, llm: LLMSettings, provider: str) -> Fault:
         return Fault("refused", said)
     if status == 403:
         return fatal(f"{server} denies access to {llm.model}", f"Check your rights. {_key_remedy(llm, provider)}")
-    if status == 408:
+    if status == 408 or causes & {"TimeoutError", "ReadTimeout"}:
         return Fault("lost", f"timed out after {llm.timeout:g} s; --timeout allows longer")
     if causes & {"RemoteProtocolError", "ReadError"}:
         return Fault("lost", "the connection was dropped")
@@ -120,15 +118,11 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
-def explanation(error: str, key_variable: str | None = None) -> str:
+def explanation(error: str, secrets: Iterable[str] = ()) -> str:
     """The server's own words, cut short. Servers and libraries quote keys, so anything like one is taken out."""
-    text = error.partition("Traceback (most")[0]
-    secrets = (value.strip() for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 8)
-    given = os.environ.get(key_variable or "", "").strip()
-    for secret in sorted(filter(None, (*secrets, given)), key=len, reverse=True):
-        text = text.replace(secret, "[key]")
+    text = redact(error.partition("Traceback (most")[0], secrets)
     quoted = re.search(r'"message":\s*"((?:[^"\\]|\\.)+)"', text)
-    text = _KEY_LIKE.sub("[key]", quoted[1] if quoted else _PREAMBLE.sub("", text))
+    text = quoted[1] if quoted else _PREAMBLE.sub("", text)
     return brief(text.partition(" Handle with `litellm")[0])
 
 

@@ -17,6 +17,7 @@ from llmnet.lang.en.pronouns import NARRATOR, person_of
 from llmnet.llm.passages import Passage, bracketed, inert
 from llmnet.llm.prompts import Template
 from llmnet.llm.request import Request
+from llmnet.llm.thin import check_misfits
 from llmnet.llm.usage import Usage
 from llmnet.text.document import Document
 
@@ -180,6 +181,8 @@ class ReviewTask:
             if value is not None and len(names) > (change.action in ("merge", "split")):
                 names = names[:1] if change.action == "narrator" else names
                 decisions.append(Decision(change.action, names, value, " ".join(change.reason.split())))
+        total = sum(len(change.names) for change in reply.changes)
+        check_misfits(absent, total, "names must come from the cast, spelled as there")
         return decisions, Usage(dropped_names=absent, dropped_numbers=misfits)
 
     def _value(self, change: Change) -> str | None:

@@ -72,7 +72,7 @@ class Ledger:
     def __init__(self, llm: LLMSettings) -> None:
         assert llm.ledger is not None, "the settings belong to no session"
         self._llm, self._folder = llm, llm.ledger
-        self._name = f"{llm.model} {llm.api_base}"
+        self._name = f"{llm.model} {llm.public_api_base}"
         self._in_flight, self._next_in_line, self._threads = _gates(self._folder, self._name, llm.concurrency)
 
     @contextmanager

@@ -15,16 +15,6 @@ _WORD_BEFORE = re.compile(r"([^\W\d_]+)(\.?) $")
 _CAPITALISED_AFTER = re.compile(r" (?!I\b)([^\W\d_])")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?”] |[“‘(\n])$")
 _LOOK_BACK = 40
-_SURE_NAME = re.compile(r"\b(?:Mr\.|Mrs\.|Miss) [A-Z][a-z]+|(?<=” said )[A-Z][a-z]+")
-_SURE_USES = 3
-
-
-def check_unpeopled(text: str) -> None:
-    """Reject a reply that names no one in a text that plainly does. A model held to a schema refuses in this way."""
-    if len(names := _SURE_NAME.findall(text)) >= _SURE_USES:
-        raise ValueError(
-            f"characters must list everyone whom the passage names, such as {names[0]}, with their mentions"
-        )
 
 
 class NameFinder:

@@ -1,9 +1,10 @@
 """Sending one request through litellm. Every retry happens here, and every key stays here."""
 
+import logging
 import os
 import random
 import re
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from tenacity import RetryCallState, Retrying, retry_if_result
@@ -14,6 +15,7 @@ from llmnet.llm.faults import Fault, classify
 from llmnet.llm.ledger import Ledger
 from llmnet.llm.models import NEED_ADDRESS, Model, count_tokens, load_litellm, look_up
 from llmnet.llm.request import Messages, Reply, Request, Status, read_completion, response_format
+from llmnet.llm.secrets import public_address
 from llmnet.llm.settings import LLMSettings
 
 FIRST_WAIT = {"busy": 2.0, "failed": 0.5, "lost": 0.5, "unreachable": 0.5}
@@ -108,6 +110,8 @@ class Provider:
         """Returns a fault rather than raising it: litellm's exceptions, and the frames they hold, contain the key."""
         import httpx
 
+        from llmnet.llm.deadline import within
+
         llm, model = self._llm, self.model
         body = self.body(request, messages)
         options = body | self._route_options(request, tokens) | self._key()
@@ -115,8 +119,10 @@ class Provider:
         try:
             if "api_key" not in options and _would_borrow_key(model.provider):
                 options["api_key"] = load_litellm().get_llm_provider(options["model"])[2] or _NO_KEY
-            response = load_litellm().completion(**options, num_retries=0, timeout=timeout)
+            complete = partial(load_litellm().completion, **options, num_retries=0, timeout=timeout)
+            response = complete() if llm.is_local else within(llm.timeout, complete)
             reply = read_completion(llm.model, response.model_dump(warnings=False))
+            reply = reply.redacted(llm.secrets(), request.prompt)
         except Exception as error:
             fault = classify(error, llm, model.provider)
             if llm.is_local and fault.kind != "overflow":
@@ -132,8 +138,11 @@ class Provider:
         options: dict[str, Any] = {"model": f"{provider}/{self.model.name}"}
         if provider in NEED_ADDRESS:
             address = self._llm.endpoint
-        if provider in ("anthropic", "gemini"):
-            options["client"] = _without_redirects()
+        if provider in ("anthropic", "gemini", "ollama_chat", "hosted_vllm"):
+            # The first two put the key in a header of their own, which a redirect would pass on.
+            options["client"] = _http_handler(follow_redirects=provider not in ("anthropic", "gemini"))
+        elif provider != "local" and load_litellm().client_session is None:
+            load_litellm().client_session = _http_handler(follow_redirects=True).client
         if address:
             options["api_base"] = address.removesuffix("/v1") if provider in ("ollama_chat", "anthropic") else address
         if provider == "ollama_chat":
@@ -167,11 +176,26 @@ def _would_borrow_key(provider: str) -> bool:
 
 
 @cache
-def _without_redirects() -> Any:
-    """An HTTP client for routes that put the key in a header of their own, which a redirect would pass on."""
+def _http_handler(follow_redirects: bool) -> Any:
+    """litellm's HTTP client, set to hang up at the deadline and to log no token."""
     from litellm.llms.custom_httpx.http_handler import HTTPHandler
 
-    return HTTPHandler(follow_redirects=False)
+    from llmnet.llm.deadline import hang_up_when_late
+
+    logging.getLogger("httpx").addFilter(_hide_tokens)
+    handler = HTTPHandler(follow_redirects=follow_redirects)
+    handler.client.event_hooks["response"].append(hang_up_when_late)
+    return handler
+
+
+def _hide_tokens(record: logging.LogRecord) -> bool:
+    """httpx logs each request's address. Those of the program that calls llmnet are left as they are."""
+    from llmnet.llm.deadline import is_running
+
+    if is_running():
+        message = re.sub(r"https?://\S+", lambda address: public_address(address[0]), record.getMessage())
+        record.msg, record.args = message, ()
+    return True
 
 
 def _result(state: RetryCallState) -> Fault:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
+from llmnet.llm.secrets import public_address, redact, redact_answer
 from llmnet.llm.settings import LLMSettings
 
 Messages = list[dict[str, str]]
@@ -54,6 +55,12 @@ class Reply(BaseModel):
     @classmethod
     def _whole_characters(cls, content: Any) -> Any:
         return content.encode(errors="replace").decode() if isinstance(content, str) else content
+
+    def redacted(self, secrets: Iterable[str] = (), prompt: str = "") -> "Reply":
+        """The reply without any key that the server repeated in it."""
+        answers = self.status in ("answered", "cut off")
+        content = redact_answer(self.content, secrets, prompt) if answers else redact(self.content, secrets)
+        return self.model_copy(update={"content": content})
 
     @property
     def json_text(self) -> str:
@@ -118,10 +125,14 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:40]
 
 
-def request_key(request: Request, llm: LLMSettings) -> str:
-    """The key of a request's first reply. It covers all that shapes the reply, and nothing else."""
+def request_key(request: Request, llm: LLMSettings, *, public: bool = True) -> str:
+    """The key of a request's first reply. It covers all that shapes the reply, and nothing else.
+
+    It holds the endpoint's public address, so a replay needs no token. Caches of 0.2.0 have keys that are not `public`.
+    """
+    endpoint = public_address(llm.endpoint) if public and llm.endpoint else llm.endpoint
     weights = _fingerprint(Path(llm.model.removeprefix("local/")).expanduser()) if llm.is_local else None
-    return digest(llm.endpoint, llm.model, weights, request.prompt, response_format(request.schema), llm.sampling)
+    return digest(endpoint, llm.model, weights, request.prompt, response_format(request.schema), llm.sampling)
 
 
 def _fingerprint(folder: Path) -> list[str]:

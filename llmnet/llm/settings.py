@@ -1,4 +1,4 @@
-"""Which LLM to ask, and within what limits. Settings never hold a key, so they are safe to print and to store."""
+"""Which LLM to ask, and within what limits. Settings never hold a key, and print no token in their address."""
 
 import os
 from pathlib import Path
@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from llmnet.errors import UsageError
+from llmnet.llm.secrets import public_address, tokens_in
 
 Prompt = Literal["marked", "inline"]
 
@@ -15,10 +16,10 @@ Prompt = Literal["marked", "inline"]
 class LLMSettings(BaseModel):
     """Each field is the command-line option of the same name; `llmnet extract --help` describes them."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
     model: str = Field(min_length=1)
-    api_base: str | None = None
+    api_base: str | None = Field(default=None, repr=False)
     api_key_env: str | None = None
     prompt: Prompt | None = None
     prompts: Path | None = None
@@ -94,6 +95,15 @@ class LLMSettings(BaseModel):
         provider = (self.model.partition("/")[0] if "/" in self.model else "openai").upper().removesuffix("_CHAT")
         address = self.api_base or os.environ.get(f"{provider}_BASE_URL") or os.environ.get(f"{provider}_API_BASE")
         return address.rstrip("/") if address else None
+
+    @property
+    def public_api_base(self) -> str | None:
+        """`api_base` as it may be shown and stored."""
+        return self.api_base and public_address(self.api_base)
+
+    def secrets(self) -> list[str]:
+        """The key that was given for the server, and any token in its address."""
+        return [os.environ.get(self.api_key_env or "", "").strip(), *tokens_in(self.endpoint or "")]
 
 
 def llm_settings(**options: Any) -> LLMSettings | None:

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from support_llm import batch_results, by_titles, completion, error
+from support_llm import MODEL, Http, batch_results, by_titles, completion, error
 
 
 @pytest.fixture
@@ -92,3 +92,28 @@ def test_a_batch_overwrites_neither_results_nor_the_book(extract, answer_batch, 
         before = path.read_bytes()
         assert extract("--batch", path, "--prompt", "inline").status in (1, 2)
         assert path.read_bytes() == before
+
+
+def signed(model):
+    return lambda call: Http(200, completion(by_titles(call)).body | {"model": model})
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["same cache", "another cache"])
+def test_clear_finds_a_models_replies_from_a_batch(extract, cli, answer_batch, requests, tmp_path, elsewhere):
+    extract("--batch", requests, *(["--cache", tmp_path / "elsewhere"] if elsewhere else []))
+    answer_batch(signed("scripted-2026-08-06"))
+    assert extract("--offline").status == 0
+    extract("--model", "openai/scripted-mini")
+    assert "Deleted 3 replies" in cli("cache", "clear", "--model", MODEL, "--yes").text
+    assert (extract("--offline").status, extract("--model", "openai/scripted-mini", "--offline").status) == (3, 0)
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["same cache", "another cache"])
+def test_another_models_results_are_not_credited_to_this_one(extract, cli, answer_batch, requests, tmp_path, elsewhere):
+    extract("--batch", requests, *(["--cache", tmp_path / "elsewhere"] if elsewhere else []))
+    assert elsewhere != ("but scripted-mini answered" in answer_batch(signed("scripted-mini")).text)
+    run = extract("--batch", requests)
+    assert run.status == 1 and "came from scripted-mini" in run.text and not (tmp_path / "out").exists()
+    assert cli("cache", "rename", "typo", MODEL).status == 2
+    assert "Credited 3 replies" in cli("cache", "rename", "scripted-mini", MODEL).text
+    assert extract("--batch", requests).status == 0

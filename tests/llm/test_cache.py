@@ -212,3 +212,19 @@ def test_a_killed_run_loses_no_stored_reply_and_a_cached_one_imports_no_client(s
     )
     assert (cached.returncode, len(server.calls)) == (0, 4) and "3 cache hits" in cached.stdout
     assert "litellm" not in cached.stderr and "instructor" not in cached.stderr
+
+
+def test_an_export_is_never_replaced_by_one_that_lacks_its_answers(ask, cli, tmp_path):
+    export = tmp_path / "replies.jsonl"
+    ask()
+    ask(cache=tmp_path / "other", temperature=1)
+    ReplyCache(tmp_path / "empty").__exit__()
+    assert cli("cache", "export", export).status == 0
+    before = export.read_bytes()
+    for folder in ("typo", "empty", "other"):
+        run = cli("cache", "export", export, "--cache", tmp_path / folder)
+        assert run.status and "--cache" in run.text and export.read_bytes() == before
+    assert not (tmp_path / "typo").exists()
+    assert cli("cache", "export", tmp_path / "new.jsonl", "--cache", tmp_path / "empty").status == 1
+    ask(temperature=1)
+    assert "Wrote 6 replies" in cli("cache", "export", export).text

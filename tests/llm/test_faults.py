@@ -5,7 +5,7 @@ import time
 from email.utils import formatdate
 
 import pytest
-from support_llm import Http, Server, by_titles, completion, error
+from support_llm import ENDLESS_BODY, ENDLESS_HEADER, Http, Server, by_titles, completion, error
 
 from llmnet.llm import provider
 from llmnet.llm.errors import ModelError
@@ -53,6 +53,19 @@ def test_a_time_out_is_retried(ask, server):
     server.answer = lambda call: (slow and "day 2" in call.passage and time.sleep(slow.pop())) or by_titles(call)
     assert ask(timeout=2).annotations.gaps == ()
     assert len(server.calls) == 4
+
+
+@pytest.mark.parametrize("model", ["openai/m", "anthropic/m", "ollama/m", "vllm/m"])
+def test_a_server_that_trickles_is_hung_up_on_at_the_time_out(ask, server, model):
+    server.answer = lambda call: ENDLESS_BODY
+    gaps = ask(model=model, timeout=1, retries=0).annotations.gaps
+    assert ["timed out after 1 s" in gap.reason for gap in gaps] == [True] * 3
+    assert server.hung_up.wait(15)
+
+
+def test_the_time_out_also_holds_for_headers_that_never_end(ask, server):
+    server.answer = lambda call: ENDLESS_HEADER
+    assert ["timed out" in gap.reason for gap in ask(timeout=1, retries=0).annotations.gaps] == [True] * 3
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Where keys go, and what each route sends."""
 
+import json
 import logging
 import os
 import subprocess
@@ -7,11 +8,15 @@ import sys
 import traceback
 
 import pytest
-from support_llm import Http, error
+from support_llm import MODEL, Http, by_titles, completion, error
 
+from llmnet.llm import request
 from llmnet.llm.errors import ModelError
+from llmnet.llm.request import Reply
+from llmnet.llm.settings import LLMSettings
 
 KEY = "k3y-of-the-test-0123456789"
+TOKEN = "t0ken-in-the-path"
 PROVIDERS = ["OPENAI", "ANTHROPIC", "GEMINI", "GOOGLE", "AZURE", "OLLAMA", "HOSTED_VLLM", "GROQ"]
 
 
@@ -128,3 +133,69 @@ def test_a_stray_env_file_is_not_loaded_and_the_cascade_imports_no_client(tmp_pa
     )
     clean = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=clean, check=True)
+
+
+def nowhere(secret, folder, *texts):
+    files = (path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return not any(secret.encode() in data for data in files) and secret not in "".join(texts)
+
+
+ECHOES = {
+    "refusal": lambda said: completion(None, refusal=f"Not with {said}"),
+    "prose": lambda said: f"Your key is {said}",
+    "cut off": lambda said: completion(f'{{"key": "{said}', "length"),
+    "reason": lambda said: {
+        "changes": [{"reason": said, "action": "drop", "names": ["Mr. Pell"], "gender": None, "chapters": None}]
+    },
+    "escaped": lambda said: json.dumps(ECHOES["reason"](said)).replace("-", "\\u002d"),
+    "error": lambda said: error(400, f"Odd: {said}"),
+    "fatal": lambda said: error(404, f"No {said}"),
+}
+
+
+@pytest.mark.parametrize("echo", ECHOES)
+def test_an_echoed_key_and_a_token_in_the_address_reach_nothing(cli, book, server, monkeypatch, tmp_path, caplog, echo):
+    monkeypatch.setenv("MINE", KEY)
+    caplog.set_level(logging.INFO)
+    server.answer = lambda call: ECHOES[echo](f"{call.headers['authorization'][7:]} at {call.path}")
+    options = ["--model", MODEL, "--api-base", server.url.replace("/v1", f"/{TOKEN}/v1"), "--api-key-env", "MINE"]
+    run = cli("extract", book, "-o", tmp_path / "out", "--method", "hybrid", "--no-places", *options)
+    assert run.status == {"reason": 0, "escaped": 0, "fatal": 1}.get(echo, 3) and TOKEN in server.calls[0].path
+    assert nowhere(KEY, tmp_path, run.text, caplog.text) and nowhere(TOKEN, tmp_path, run.text, caplog.text)
+
+
+def test_the_published_address_replays_and_tells_two_paths_apart(ask, server):
+    first = ask(api_base=server.url.replace("/v1", f"/{TOKEN}/v1"))
+    assert TOKEN not in repr(first) + repr(LLMSettings(model=MODEL, api_base=f"{server.url}/{TOKEN}"))
+    assert ask(offline=True, **first.provenance.settings).annotations == first.annotations
+    assert ask(api_base=server.url.replace("/v1", "/other/v1")).usage.requests == 3
+
+
+def test_replies_cached_under_the_whole_address_are_found_and_shown_without_their_key(
+    extract, cli, server, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("MY_KEY", KEY)
+    server.answer = lambda call: completion(None, refusal=KEY) if "day 2" in call.passage else by_titles(call)
+    address = ("--api-base", server.url.replace("/v1", f"/{TOKEN}/v1"))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(request, "public_address", str)
+        earlier.setattr(Reply, "redacted", lambda self, *secrets: self)
+        assert KEY in extract(*address).text
+    run = extract(*address, "--offline")
+    assert "2 cache hits" in run.text
+    assert cli("cache", "export", tmp_path / "out" / "replies.jsonl").status == 0
+    assert nowhere(KEY, tmp_path / "out", run.text)
+
+
+def test_a_key_in_a_batchs_results_is_not_stored(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("MY_KEY", KEY)
+    response = {"status_code": 200, "body": completion(f"It is {KEY}").body}
+    (tmp_path / "results").write_text(json.dumps({"custom_id": f"llmnet-{1:040x}", "response": response}), "utf-8")
+    assert cli("cache", "import", tmp_path / "results").status == 0 and nowhere(KEY, tmp_path / "cache")
+
+
+def test_a_word_of_the_book_stays_in_a_reply_even_if_it_is_a_key(ask, monkeypatch):
+    monkeypatch.setenv("MY_PASSWORD", "Mrs. Ashby")
+    monkeypatch.setenv("MINE", "gender")
+    extraction = ask(api_key_env="MINE")
+    assert (extraction.annotations.gaps, extraction.usage.dropped_names) == ((), 0)

@@ -1,7 +1,7 @@
 """Each method from a book to its result, with the real bundled model unless a test replaces it."""
 
 import pytest
-from support_llm import MODEL, by_titles, completion
+from support_llm import MODEL, by_titles, completion, in_full
 from support_llm_gold import straight, through_server
 
 import llmnet
@@ -23,13 +23,15 @@ def options(server):
     return {"model": MODEL, "api_base": server.url}
 
 
-def test_llm_coref_writes_the_same_files_as_the_cascade(story, options, tmp_path):
+def test_llm_coref_writes_the_same_files_as_the_cascade(story, options, server, tmp_path):
+    server.answer = in_full
     llmnet.extract(story, tmp_path / "cascade")
     result = llmnet.extract(story, tmp_path / "llm", **options)
     assert {path.name for path in (tmp_path / "llm").iterdir()} == {
         path.name for path in (tmp_path / "cascade").iterdir()
     }
     assert {"Mr. Harcourt", "Mrs. Harcourt"} <= {character.name for character in result.cast.characters}
+    assert result.annotations.gaps == ()
     assert result.weights and result.geography.places and any(speech.speaker for speech in result.cast.speeches)
     assert (result.run["method"], result.run["prompt"], result.run["model"]) == ("llm-coref", "marked", MODEL)
 
@@ -92,6 +94,7 @@ def test_the_plumbing_loses_little_of_the_gold(data, monkeypatch, words):
 
 
 def test_places_are_asked_for_only_on_request_with_one_request_for_a_passage(story, options, server):
+    server.answer = in_full
     bundled = llmnet.extract(story, **options)
     assert {call.kind for call in server.calls} == {"marked"}
     passages = len(server.calls)
