@@ -58,7 +58,7 @@ def main() -> None:
     page = (
         "Made by `python benchmarks/thin_replies.py`. The replies are made from labels, and no LLM was asked. Each "
         "cell counts those that are refused. The marks are the labelled mentions and every pronoun. The limits were "
-        f"chosen on a third of `train`.\n\n{table(['Prompt', 'Reply', *counts], rows)}"
+        f"chosen on `train`.\n\n{table(['Prompt', 'Reply', *counts], rows)}"
     )
     publish(arguments.out, page)
 

@@ -20,7 +20,7 @@ from llmnet.text import is_english
 LEAST_SHARE = 0.65
 """Of the plain mentions, which a reply must cover."""
 FEW = 8
-"""So many plain mentions may be missing from any reply: a "he" can be anyone, and a "she" a ship."""
+"""So many plain mentions may be missing from any reply: a "he" can be anyone."""
 LONGEST_RUN = 25
 """Of plain mentions in a row, all missing."""
 LEAST_NAMED = 0.5
@@ -34,7 +34,11 @@ _OPENS_CLAUSE = re.compile(r"(?:[.!?”,;:] |[“\n]|--)$")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?”:] |[“‘(\n]|--)$")
 _ACTS = re.compile(r" (?:[a-z]{2,}ed|said|had|did|came|went|saw|knew|felt|thought|took|made|stood|sat|gave|could)\b")
 _GOVERNED = re.compile(r"\b(?:[Tt]he|[Aa]n?|[Ii]n|[Aa]t|of|to|from|on) (?:[A-Z]\w+ )?$")
-_INVOKED = frozenset({"God", "Heaven", "Providence", "Christ", "Jesus", "Dieu", "Gott", "Dios", "Dio", "Deus", "Бог"})
+_INVOKED = frozenset({
+    "God", "Heaven", "Providence", "Christ", "Jesus", "Nature", "Fate", "Fortune",
+    "Dieu", "Gott", "Dios", "Dio", "Deus",
+})  # fmt: skip
+_VESSEL = re.compile(r"\b(?:(?:air)?ship|vessel|boat|craft|brig|schooner|steamer|yacht|cruiser|hull|deck|mast)s?\b")
 _SEVERAL = 3
 _MANY_MISFITS = 5
 _is_english = lru_cache(maxsize=2)(is_english)
@@ -61,7 +65,8 @@ def _recurring(passage: Passage) -> list[Span]:
         ends = (end for (_, end), words in zip(spans, before, strict=True) if not _GOVERNED.search(words))
         acting = sum(bool(_ACTS.match(text, end)) for end in ends)
         plain = (len(spans) >= 5 and within >= 2 and opening >= 2) or (within >= 1 and acting >= 2)
-        if plain and not (word in _INVOKED or person_of(word) or title_of(word)):
+        group = word.endswith("s") and sum(words.lower().endswith("the ") for words in before) >= 2
+        if plain and not (group or word in _INVOKED or person_of(word) or title_of(word)):
             found += spans
     return found
 
@@ -70,7 +75,8 @@ def _plain_pronouns(passage: Passage) -> list[Span]:
     if not _is_english(passage.document):
         return []
     words = _WORD.finditer(passage.text, passage.body)
-    return [word.span() for word in words if person_of(word[0]) in ("he", "she", "I")]
+    persons = ("he", "I") if len(_VESSEL.findall(passage.text)) >= _SEVERAL else ("he", "she", "I")
+    return [word.span() for word in words if person_of(word[0]) in persons]
 
 
 def check_misfits(misfits: int, total: int, rule: str) -> None:

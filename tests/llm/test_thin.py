@@ -16,7 +16,8 @@ from llmnet.text import parse_text
 SCENE = "Mrs. Ashby met Mr. Orde at the gate, and she asked him in. He thanked her, and it was the visit number {}."
 DOG = "Rusk pulled at the trace, and the snow lay deep. When night came, Rusk crept to the fire, for it was cold. "
 FRENCH = "Hélène ouvrit la porte de la maison, et le vent de la mer suivit Hélène dans la salle. "
-SHIP = "The brig lay off Harbury, and she rolled in the swell. Her masts were gone. It rained in Harbury all day. "
+SHIP = "The brig lay off Harbury, and she rolled. Her masts were gone, and her crew had left her for Harbury. "
+TRIBE = "The Orms lived there. In spring the Orms left, for, Orms being few, the hills held them. Orms never sow. "
 GERMAN = "Der Wald lag still, und in dem Wald war es kalt. Die Nacht kam über den Wald, und nicht ein Laut war da. "
 
 
@@ -84,8 +85,8 @@ def test_an_empty_reply_is_not_believed_where_names_have_no_title(ask, server, b
 
 
 @pytest.mark.parametrize("options", [{}, {"prompt": "inline"}, {"method": "llm-e2e"}])
-@pytest.mark.parametrize("text", [SHIP, GERMAN], ids=["ship", "nouns"])
-def test_a_ship_a_town_and_a_german_noun_are_no_people(ask, server, book, text, options):
+@pytest.mark.parametrize("text", [SHIP, TRIBE, GERMAN], ids=["ship", "tribe", "nouns"])
+def test_a_ship_a_town_a_tribe_and_a_german_noun_are_no_people(ask, server, book, text, options):
     book.write_text(text * 4, encoding="utf-8")
     server.answer = nobody
     assert ask(**options).annotations.gaps == ()
