@@ -24,7 +24,7 @@ def marked_chapters(path: Path) -> int:
     """How many chapters a book's markup gives. Prologues and epilogues count, and so do parts that have no chapters."""
     if path.suffix == ".xml":
         body = etree.parse(path).find(".//{*}body")
-        return len(body.xpath(".//*[@type='chapter' or @type='liminal']"))
+        return len(body.xpath(".//*[@type='chapter' or @type='liminal'][.//*[local-name()='p']]"))
     count = 0
     for page in _pages(path):
         story = " or ".join(f"contains({_TYPE}, ' {kind} ')" for kind in ("chapter", "prologue", "epilogue"))

@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int64]
 
+PAGE_HEAD = "page head"
+"""Why a running head, a page number or a binder's mark is skipped. A sentence may run on past one."""
+
 _BROKEN_WORD = re.compile(r"(?<=\w)-\r?\n[ \t]*(?=\w)")
 _UNREAD = re.compile("[_*\u00ad\u200b\u2060]")
 

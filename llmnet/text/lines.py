@@ -28,7 +28,7 @@ class Line(NamedTuple):
 
 
 _LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\v\f\u2028\u2029]*\S)?")
-_STOP = re.compile(r"""(?:[.!?…:—]|--)[\s"'”’»)\]_*]*$""")
+_STOP = re.compile(r"""(?:[.!?…:—]|--)[\s"'”’»」』)\]_*]*$""")
 _TWO_SENTENCES = re.compile(r"""[a-z]{2}(?<!Mrs) ?[.!?](?: ?["'”’])? +(?:["'“‘] ?)?[A-Z]""")
 _LONGEST_MEAN_PARAGRAPH = 2000
 _WIDEST_WRAP = 200
@@ -75,7 +75,7 @@ def _single_spaced(lines: list[Line]) -> list[Line]:
 
 
 def _changes_speaker(before: Line, line: Line) -> bool:
-    return (before.text[-1] in "\"”'’" and line.text[0] in "\"“'‘") or (
+    return (before.text[-1] in "\"”'’」" and line.text[0] in "\"“'‘「") or (
         line.text[0] == "—" and before.text[-1] in ".?!"
     )
 

@@ -14,9 +14,10 @@ from llmnet.text.lines import Break
 from llmnet.text.tags import starts_tag
 from llmnet.text.tokens import Tokens
 
-DOUBLE = frozenset('"“”„‟«»')
-SINGLE = frozenset("'‘’‚`‹›")
-_OPENING, _CLOSING = frozenset("“„‟«‘‚`‹"), frozenset("”»’›")
+DOUBLE = frozenset('"“”„‟«»「」〝〞＂')
+SINGLE = frozenset("'‘’‚`‹›『』")
+_OPENING, _CLOSING = frozenset("“„‟«‘‚`‹「『〝"), frozenset("”»’›」』〞")
+_CORNERS = frozenset("「」『』")
 _ELIDED_START = frozenset({
     "em", "tis", "twas", "twill", "twould", "twere", "tain", "cause", "bout", "im", "er", "ere", "ee", "un", "uns", "n",
     "e", "ad", "ave", "as", "ow", "ome", "ouse", "ead", "is", "prentice", "spect", "fore", "gainst", "neath", "cept",
@@ -136,7 +137,10 @@ def _weigh(text: str, tokens: Tokens, breaks: Mapping[int, Break], at: int) -> _
     break_after = breaks.get(at + 1, Break.WRAP) if at + 1 < len(words) else Break.PARAGRAPH
     before, after = "" if break_before else words[at - 1], "" if break_after else words[at + 1]
     facing = _facing(text, tokens.starts[at], tokens.ends[at])
-    if not facing or (mark == "’" and facing > 0):
+    # French sets a space inside a guillemet, so one with punctuation after it is not glued to the speech that it opens.
+    spaced = mark in "»›" and (after in _TRAILING or after == "--") and not break_before and before != ":"
+    spaced = spaced or (mark in "«‹" and text[tokens.ends[at] : tokens.ends[at] + 1] in ("\u00a0", "\u202f"))
+    if not facing or (mark == "’" and facing > 0) or spaced or mark in _CORNERS:
         facing = (mark in _OPENING) - (mark in _CLOSING)
 
     if facing:
@@ -149,7 +153,7 @@ def _weigh(text: str, tokens: Tokens, breaks: Mapping[int, Break], at: int) -> _
         closing += before == "," and after[:1].isupper() and not tagged
 
     literal = 6.0
-    if mark in SINGLE:
+    if mark in SINGLE and mark not in _CORNERS:
         if before[-1:].isalpha() and (facing <= 0):
             elided = before.lower().endswith(("s", "in")) or (before != "I" and before.lower() in _ELIDED_END)
             literal, closing = (0.0, closing + 1) if elided else (1.5 if facing else 2.0, closing + 0.3)

@@ -1,12 +1,12 @@
 """From a text to a `Document`."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from llmnet.text.document import Document, Indices, Layout, Quote
-from llmnet.text.lines import Break, split_lines
+from llmnet.text.document import PAGE_HEAD, Document, Indices, Layout, Quote
+from llmnet.text.lines import Break, ends_sentence, split_lines
 from llmnet.text.sentences import infer_paragraphs, sentence_starts
 from llmnet.text.source import Source
 from llmnet.text.speech import Quoted, find_quoted, is_speech
@@ -23,7 +23,7 @@ def make_document(text: str, layout: Layout) -> Document:
     """Find the tokens, sentences, paragraphs and quotations of a text whose layout is known."""
     tokens = tokenize(text, _story(text, layout))
     breaks = _breaks(text, layout, tokens)
-    words, quoted = find_quoted(text, tokens, breaks)
+    words, quoted = find_quoted(text, tokens, breaks, layout.speeches)
     marked = _with_all_marks(Tokens(words, tokens.starts, tokens.ends), quoted)
     words = marked.words
 
@@ -40,7 +40,10 @@ def make_document(text: str, layout: Layout) -> Document:
     quotes: list[Quote] = []
     for quote, opening, closing in zip(quoted, marks[::2], marks[1::2], strict=True):
         continues = quote.continues and bool(quotes) and quotes[-1].end == opening - 1
-        if continues or not quote.closed or is_speech(words, opening + 1, closing):
+        if quote.label:
+            label = bisect_right(marked.ends, quote.label[0]), bisect_left(marked.starts, quote.label[1])
+            quotes.append(Quote(opening + 1, closing, continues, label))
+        elif continues or not quote.closed or is_speech(words, opening + 1, closing):
             quotes.append(Quote(opening + 1, closing, continues))
     starts, ends = _array(marked.starts), _array(marked.ends)
     return Document(text, layout, words, starts, ends, _array(sentences), _array(sorted(paragraphs)), tuple(quotes))
@@ -66,13 +69,22 @@ def _breaks(text: str, layout: Layout, tokens: Tokens) -> dict[int, Break]:
         return {}
     lines = split_lines(text, text.rfind("\n", 0, tokens.starts[0]) + 1, tokens.ends[-1])
     offsets = [(line.start, line.after) for line in lines if line.after]
-    offsets += [(chapter.start, Break.PARAGRAPH) for chapter in layout.chapters]
-    breaks = {0: Break.PARAGRAPH}
+    offsets += [(speech.label[0], Break.PARAGRAPH) for speech in layout.speeches]
+    breaks: dict[int, Break] = {}
     for offset, kind in offsets:
         token = bisect_left(tokens.starts, offset)
-        if token < len(tokens.words):
-            breaks[token] = max(kind, breaks.get(token, kind))
-    return breaks
+        breaks[token] = max(kind, breaks.get(token, kind))
+    for each in layout.skipped:
+        token = bisect_left(tokens.starts, each.start)
+        if (
+            each.reason == PAGE_HEAD
+            and token > 0
+            and not ends_sentence("".join(tokens.words[max(token - 3, 0) : token]))
+        ):
+            breaks.pop(token, None)
+    for offset in (0, *(chapter.start for chapter in layout.chapters)):
+        breaks[bisect_left(tokens.starts, offset)] = Break.PARAGRAPH
+    return {token: breaks[token] for token in sorted(breaks) if token < len(tokens.words)}
 
 
 def _with_all_marks(tokens: Tokens, quoted: Iterable[Quoted]) -> Tokens:

@@ -1,9 +1,11 @@
 """Direct speech, whether it is set in quotation marks or opened by a dash."""
 
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from llmnet.text.document import Speech
 from llmnet.text.lines import Break
 from llmnet.text.marks import SINGLE, Role, read_marks
 from llmnet.text.tags import SPEECH_VERBS, starts_tag
@@ -18,13 +20,17 @@ class Quoted(NamedTuple):
     opened: bool
     closed: bool
     continues: bool = False
+    label: tuple[int, int] | None = None
+    """The character offsets of its speaker's label, if it has one."""
 
 
 _STOPS = frozenset({".", "!", "?"})
 _PAUSES = _STOPS | {",", "...", "--", ";"}
 
 
-def find_quoted(text: str, tokens: Tokens, breaks: Mapping[int, Break]) -> tuple[list[str], list[Quoted]]:
+def find_quoted(
+    text: str, tokens: Tokens, breaks: Mapping[int, Break], speeches: Iterable[Speech] = ()
+) -> tuple[list[str], list[Quoted]]:
     """The outermost quotations in order, and the words with all other marks in their standard form."""
     words, quoted = _in_marks(text, tokens, breaks)
     dashes = [i for i in sorted(breaks) if breaks[i] and _opens_with_dash(words, i)]
@@ -35,12 +41,32 @@ def find_quoted(text: str, tokens: Tokens, breaks: Mapping[int, Break]) -> tuple
             dashed = []
         taken = {i for quote in dashed for i in range(quote.start - 1, quote.end + 1)}
         quoted = sorted(dashed + [q for q in quoted if taken.isdisjoint(range(q.start - 1, q.end + 1))])
+    quoted = _with_labelled(tokens, quoted, speeches)
     for quote in quoted:
         if quote.opened:
             words[quote.start - 1] = "“"
         if quote.closed:
             words[quote.end] = "”"
     return words, quoted
+
+
+def _with_labelled(tokens: Tokens, quoted: list[Quoted], speeches: Iterable[Speech]) -> list[Quoted]:
+    """Add the speeches that a label gives. What they quote is no speech of its own, unless it is all that they hold."""
+    marked = {(quote.start - quote.opened, quote.end + quote.closed): quote for quote in quoted}
+    labelled: list[Quoted] = []
+    taken: set[int] = set()
+    for speech in speeches:
+        start, end = bisect_left(tokens.starts, speech.start), bisect_left(tokens.starts, speech.end)
+        if start < end and start not in taken:
+            continues = bool(labelled) and labelled[-1].label == speech.label
+            quote = marked.get((start, end), Quoted(start, end, opened=False, closed=False))
+            labelled.append(quote._replace(continues=continues, label=speech.label))
+            taken.update(range(start, end), range(*(bisect_left(tokens.starts, at) for at in speech.label)))
+    return (
+        sorted(labelled + [quote for span, quote in marked.items() if taken.isdisjoint(range(*span))])
+        if labelled
+        else quoted
+    )
 
 
 def is_speech(words: list[str], start: int, end: int) -> bool:

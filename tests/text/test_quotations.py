@@ -18,6 +18,12 @@ from llmnet.text import parse_text
         ("‘Give ’em the girls’ books,’ she said.", ["Give 'em the girls ' books ,"]),
         ("The Smiths' dog bit the 'prentice in '98.", []),
         ('"I never--" He stopped.--"Go on."', ["I never --", "Go on ."]),
+        ("「Come here.」Tom said. 「Is it the『Swan』?」", ["Come here .", "Is it the ‘ Swan ’ ?"]),
+        (
+            "« Viens ici », dit Tom. « Non merci »; elle sortit. « Va-t-en donc ».",
+            ["Viens ici", "Non merci", "Va-t-en donc"],
+        ),
+        ("»Komm her«, sagte er. »Nein, danke.«", ["Komm her", "Nein , danke ."]),
         ("„Komm her“, sagte er.", ["Komm her"]),
         ("`` Come here , '' said Tom .", ["Come here ,"]),
         ('They lodged at "The Bell" for a week.', []),

@@ -1,14 +1,14 @@
-"""Which lines head the chapters. The usual sign is a run of short lines that count upwards with story between them."""
+"""Whole headings from their first lines: with their titles below, and their volumes above."""
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
-from statistics import median
 from typing import NamedTuple
 
 from llmnet.text.lines import ends_sentence
-from llmnet.text.structure.headings import LAST, Label, is_title, plain
+from llmnet.text.structure.divisions import LONGEST_SUMMARY, Division
+from llmnet.text.structure.headings import Label, is_title, key, plain
+from llmnet.text.structure.notes import THE_END
 from llmnet.text.structure.page import Page
 
 
@@ -28,116 +28,68 @@ class Heading(NamedTuple):
 
 
 _LONGEST_TITLE = 150
-_LONGEST_SUMMARY = 700
 
 
-def find_headings(page: Page, end: int, listed: set[int]) -> list[Heading]:
-    """The chapter headings before line `end`, leaving out the `listed` lines of a table of contents."""
-    labels = {i: label for i, label in page.labels.items() if i < end and i not in listed}
-    marked = {i: level for i, level in page.marked.items() if i < end and i not in listed}
-    numbered = _numbered(page, labels, end)
-    levels = {marked[i] for i in numbered if i in marked}
-    siblings = [i for i, level in marked.items() if level in levels and numbered[0] < i]
-    chosen = sorted({*numbered, *siblings}) or _by_markup(page, marked, end) or _by_capitals(page, end, listed)
-    if not chosen:
-        return []
+def make_headings(page: Page, chosen: list[int], labels: Mapping[int, Label], end: int, listed: str) -> list[Heading]:
+    """The headings that start at the chosen lines, with those among the `labels` that frame and group them.
+
+    `listed` is the `key` of the contents list.
+    """
     chosen = sorted({*chosen, *_named(page, labels, chosen)})
     parts = sorted(set(_parts(page, labels, chosen)) - set(chosen))
-    titled = _with_titles(page, chosen, [*chosen, *parts], end) + _with_titles(page, parts, [*chosen, *parts], end)
+    titled = _with_titles(page, chosen, [*chosen, *parts], end, listed) + _with_titles(
+        page, parts, [*chosen, *parts], end
+    )
+    # A part may also be headed by a title alone, on the line above a chapter that starts the count again.
+    taken = {i for heading in titled for i in range(heading.start, heading.end)}
+    restarts = [i - 1 for i in chosen[1:] if i in labels and labels[i].number == 1 and i - 1 not in taken]
+    titled += [
+        Heading(i, i + 1, title_of(page, i, i + 1))
+        for i in restarts
+        if page.lines[i].blanks > 1
+        and is_title(page.lines[i].text)
+        and page.lines[i].text.isupper()
+        and not THE_END.fullmatch(plain(page.lines[i].text))
+    ]
     return _with_parts(page, sorted(titled), end)
 
 
-def _numbered(page: Page, labels: Mapping[int, Label], end: int) -> list[int]:
-    families: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for i, label in labels.items():
-        if label.number or label.level == "chapter":
-            families[label.level, label.family].append(i)
-    chapters = families.pop(("chapter", "chapter"), [])
-    runs = {family: _runs(page, labels, lines) for family, lines in families.items()}
-    series = {family: [i for run in found for i in run] for family, found in runs.items()}
-    if len(chapters) > 1 or (chapters and not any(series.values())):
-        # Letters before the first chapter or after the last are chapters too. Those between are part of one.
-        others = [run for (level, _), found in runs.items() if level == "other" for run in found]
-        framing = [i for run in others if run[-1] < chapters[0] or run[0] > chapters[-1] for i in run]
-        return sorted(_with_strays(labels, chapters) + framing)
-    for level in ("other", "bare", "part"):
-        rivals = sorted(
-            (family for family in runs if family[0] == level), key=lambda f: -max(map(len, runs[f]), default=0)
-        )
-        for family in rivals:
-            if _covers(page, lines := _with_strays(labels, series[family]), end):
-                return lines
-    return []
-
-
-def _runs(page: Page, labels: Mapping[int, Label], lines: list[int]) -> list[list[int]]:
-    """The runs that count upwards, without lone numbers and without lists that interrupt another run."""
-    runs: list[list[int]] = []
-    by_last: dict[int, list[int]] = {}
-    for i in lines:
-        number = labels[i].number
-        waiting = [by_last[n] for n in (number - 1, number - 2) if n in by_last and number != 1]
-        run = runs[-1] if number == LAST and runs else max(waiting, key=lambda run: run[-1], default=None)
-        if run is None:
-            runs.append(run := [])
-        else:
-            by_last.pop(labels[run[-1]].number, None)
-        run.append(i)
-        by_last[number] = run
-    parts = {i for i, label in labels.items() if label.level == "part"}
-    kept: list[list[int]] = []
-    for run in runs:
-        opens_part = any(i in parts and not page.prose_between(i, run[0]) for i in range(max(run[0] - 4, 0), run[0]))
-        if (len(run) > 1 or opens_part) and (not kept or kept[-1][-1] < run[0]):
-            kept.append(run)
-    return kept
-
-
-def _with_strays(labels: Mapping[int, Label], lines: list[int]) -> list[int]:
-    """Add headings that go on counting in another style, as when `VII.` follows `ADVENTURE VI.`"""
-    members, found = set(lines), []
-    for i, label in labels.items():
-        if i in members:
-            found.append(i)
-        elif found and label.level == "bare" and label.number == labels[found[-1]].number + 1 and label.title:
-            following = lines[bisect_left(lines, i) :][:1]
-            if labels[found[-1]].title and (not following or labels[following[0]].number > label.number):
-                found.append(i)
-    return found
-
-
-def _covers(page: Page, lines: list[int], end: int) -> bool:
-    """Whether these headings divide most of the book, which the stanzas of a poem do not."""
-    sizes = [page.prose_between(a, b) for a, b in pairwise([*lines, end])]
-    return len(sizes) > 1 and sum(min(size, 6 * median(sizes)) for size in sizes) > page.prose[end] / 2
-
-
-def _by_markup(page: Page, marked: Mapping[int, int], end: int) -> list[int]:
-    """The highest level of heading that divides the book and mostly leads straight into the story."""
-    following = dict(pairwise([*marked, end]))
-    for level in sorted(set(marked.values())):
-        lines = [i for i in marked if marked[i] == level]
-        direct = [i for i in lines if page.prose_between(i, following[i])]
-        if len(direct) >= len(lines) / 2 and _covers(page, lines, end):
-            return lines
-    return []
-
-
-def _by_capitals(page: Page, end: int, listed: set[int]) -> list[int]:
-    """Titles in capitals, as in a collection of stories: those set off by extra space, or else all if they differ."""
-    capitals = [
-        i
-        for i in page.paragraphs(0, end - 1)
-        if (text := page.lines[i].text).isupper()
-        and (page.ends[i] == i + 1 and len(text) < 60 and text[-1].isalnum() and is_title(text))
-        and (i not in listed and page.prose_between(i, i + 2))
+def division_headings(page: Page, divisions: list[Division]) -> list[Heading]:
+    """The heading of each division: the lines that are marked so, or else a first line that looks like one."""
+    bare = [each for each in divisions if each.start not in page.marked]
+    likely = [
+        each.start
+        for each in bare
+        if each.start in page.labels or (is_heading_like(page, each.start) and each.start + 1 < each.end)
     ]
-    for lines in ([i for i in capitals if page.lines[i].blanks > 1 or not i], capitals):
-        sizes = [page.prose_between(a, b) for a, b in pairwise(lines)]
-        likely = lines is not capitals or len({page.lines[i].text for i in lines}) == len(lines)
-        if len(lines) > 2 and likely and median(sizes) > 1000 and _covers(page, lines, end):
-            return lines
-    return []
+    limits = sorted({*(each.start for each in divisions), *(each.end for each in divisions)} - {len(page.lines)})
+    guessed = {heading.start: heading for heading in _with_titles(page, likely, limits, len(page.lines))}
+
+    def heading(start: int, limit: int, name: str = "") -> Heading:
+        end = start
+        while end < limit and end in page.marked:
+            end = min(page.ends[end], limit)
+        return Heading(start, end, title_of(page, start, end)) if end > start else Heading(start, end, name)
+
+    found = []
+    for each in divisions:
+        above = tuple(heading(start, limit) for start, limit in pairwise([*each.above, each.start]))
+        own = guessed.get(each.start) or heading(each.start, each.opening, each.span.name)
+        found.append(own._replace(above=above))
+    return _with_part_names(page, found)
+
+
+def is_heading_like(page: Page, at: int) -> bool:
+    """Whether a line is a short title that stands alone, and no sentence or speech."""
+    text = plain(page.lines[at].text)
+    if page.ends[at] != at + 1 or not (page.lines[at].after or not at) or not 1 < len(text) < 70 or not is_title(text):
+        return False
+    if text.isupper():
+        return text[-1] not in ",;:-—" and not (text[0] in "\"“'‘" and ends_sentence(text))
+    return text[0].isalnum() and (
+        not ends_sentence(text)
+        or (text[-1] in ".?!" and (page.lines[at].blanks > 1 or (text.count(" ") > 2 and text[-1] == ".")))
+    )
 
 
 def _named(page: Page, labels: Mapping[int, Label], chosen: list[int]) -> Iterable[int]:
@@ -157,12 +109,12 @@ def _parts(page: Page, labels: Mapping[int, Label], chosen: list[int]) -> list[i
     families = {
         labels[i].family
         for i in parts
-        if i <= chosen[-1] and page.prose_between(i, chosen[bisect_left(chosen, i)]) < _LONGEST_SUMMARY
+        if i <= chosen[-1] and page.prose_between(i, chosen[bisect_left(chosen, i)]) < LONGEST_SUMMARY
     }
     return [i for i in parts if labels[i].family in families]
 
 
-def _with_titles(page: Page, lines: list[int], headings: list[int], end: int) -> list[Heading]:
+def _with_titles(page: Page, lines: list[int], headings: list[int], end: int, listed: str = "") -> list[Heading]:
     """Each heading with the title below it, if it has one."""
     limits = dict(pairwise([*sorted(headings), end]))
     own = {i: _own_end(page, i, limits[i]) for i in lines}
@@ -183,8 +135,10 @@ def _with_titles(page: Page, lines: list[int], headings: list[int], end: int) ->
         i
         for i, j in below.items()
         if page.ends[j] < end and page.lines[page.ends[j]].blanks > 1 and not page.lines[j].indent
-        if len(texts[i]) < _LONGEST_SUMMARY and texts[i][:1].isalnum()
+        if len(texts[i]) < LONGEST_SUMMARY and texts[i][:1].isalnum()
     }
+    # So is one that the contents list gives.
+    apart |= {i for i, text in texts.items() if len(text) < 100 and key(text)[:20] and key(text)[:20] in listed}
     if len(titles | apart) > max(0.7 * len(below), 1):
         titles |= apart if len(apart) > max(0.7 * len(below), 2) else set()
     else:
@@ -215,31 +169,48 @@ def title_of(page: Page, start: int, end: int) -> str:
 
 def _with_parts(page: Page, headings: list[Heading], end: int) -> list[Heading]:
     """Join to each chapter the headings before it that have no story of their own, such as its volume's."""
-    restarts = sum(
-        h.start in page.labels and page.labels[h.start].number == 1 for h in headings if not _is_part(page, h)
-    )
     joined: list[Heading] = []
     above: list[Heading] = []
-    part = ""
     for heading, following in pairwise([*headings, Heading(end, end, "")]):
-        label = page.labels.get(heading.start)
+        label, below = page.labels.get(heading.start), page.labels.get(following.start)
         story = page.prose_between(heading.end, following.start)
         if _is_part(page, heading):
-            below = page.labels.get(following.start)
-            leads_in = story < _LONGEST_SUMMARY and bool(label and below and label.family != below.family)
+            leads_in = (
+                story < LONGEST_SUMMARY
+                and following.start < end
+                and bool(label)
+                and not (below and label and label.family == below.family)
+            )
         else:
             leads_in = not story and not (label and label.level == "chapter" and heading.end < following.start)
         if leads_in:
             above.append(heading)
-            if label:
-                part = plain(page.lines[heading.start].text).removesuffix(label.title).rstrip(" .:—–-")
-            continue
-        if not above and (not label or label.number == 1 or _is_part(page, heading)):
+        else:
+            joined.append(heading._replace(above=tuple(above)))
+            above = []
+    return _with_part_names(page, joined)
+
+
+def _with_part_names(page: Page, headings: list[Heading]) -> list[Heading]:
+    """Where the numbers start again, put the volume, act or story before each chapter's title."""
+    labels = [page.labels.get(heading.start) for heading in headings]
+    firsts = [label for label in labels if label and label.number == 1 and label.level != "part"]
+    if len(firsts) < 2 and not any(label.family == "scene" for label in firsts):
+        return headings
+    named, part = [], ""
+    for heading, label in zip(headings, labels, strict=True):
+        if not heading.above and (not label or label.number == 1 or label.level == "part"):
             part = ""
-        title = f"{part}, {heading.title}" if restarts > 1 and part and label and label.number else heading.title
-        joined.append(Heading(heading.start, heading.end, title, tuple(above)))
-        above = []
-    return joined
+        for above in heading.above:
+            own = page.labels.get(above.start)
+            if own or not part or above is heading.above[0]:
+                line = plain(page.lines[above.start].text) if above.start < above.end else ""
+                part = line.removesuffix(own.title if own else "").rstrip(" .:—–-")
+        repeats = heading.title.startswith(part)
+        named.append(
+            heading if repeats or not label or not label.number else heading._replace(title=f"{part}, {heading.title}")
+        )
+    return named
 
 
 def _is_part(page: Page, heading: Heading) -> bool:

@@ -17,7 +17,9 @@ class Division(NamedTuple):
     start: int
     end: int
     span: Span
-    above: tuple[int, ...] = ()
+    above: tuple[int, ...]
+    opening: int
+    """Where its heading must end: at the first division inside it."""
 
 
 @dataclass
@@ -33,7 +35,7 @@ def marked_divisions(source: Source, page: Page) -> list[Division]:
     """The divisions that stand for chapters: those so typed, and any other that holds story but no chapter."""
     root = _Node(0, len(page.lines), Span("part", 0, len(source.text)))
     stack = [root]
-    for span in source.marked("story", "part", "chapter", "section"):
+    for span in source.marked("file", "story", "part", "chapter", "section"):
         node = _Node(page.line_at(span.start), page.line_at(span.end), span)
         while span.start >= stack[-1].span.end:
             stack.pop()
@@ -51,9 +53,12 @@ def marked_divisions(source: Source, page: Page) -> list[Division]:
         if split or (node.span.kind == "part" and root.has_chapters and _leads_in(node, root)):
             is_chapter = own > _LONGEST_EPIGRAPH
         else:
-            is_chapter = own > 0 or node.span.kind == "chapter"
+            is_chapter = own > 0 or (
+                node.span.kind == "chapter" and (node.start in page.labels or node.end - node.start > 2)
+            )
         if is_chapter:
-            found.append(Division(node.start, node.children[0].start if split else node.end, node.span, tuple(above)))
+            opening = node.children[0].start if node.children else node.end
+            found.append(Division(node.start, opening if split else node.end, node.span, tuple(above), opening))
             above.clear()
         else:
             above.append(node.start)

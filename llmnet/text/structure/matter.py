@@ -1,46 +1,62 @@
-"""What stands in a book but is not its story: licence, title page, contents, captions and notes."""
+"""What stands before and after the story: licence, title page, prefaces, afterwords and teasers."""
 
 import re
-from collections.abc import Iterator
 from itertools import pairwise
 
 from llmnet.text.document import Skipped
 from llmnet.text.lines import ends_sentence
-from llmnet.text.structure.headings import LAST, is_title, key, plain
+from llmnet.text.structure.headings import is_title, plain
+from llmnet.text.structure.notes import THE_END
 from llmnet.text.structure.page import Page
 
 LICENCE = "Project Gutenberg's text"
-CONTENTS = "contents"
 
 _START = re.compile(
     r"(?im)^[ \t]*(?:\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*? ?THE SMALL PRINT).*"
 )
 _END = re.compile(r"(?im)^[ \t]*(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG")
-_NESTED = r"(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,5000}+"
-_ASIDE = re.compile(
-    rf"(?P<illustration>\[_?(?i:illustration|picture|image|frontispiece|decoration)s?\b{_NESTED}\])"
-    rf"|(?P<note>\[_?(?:(?i:footnote|sidenote|transcriber|editor.s note)|(?i:note) ?[:\d]|\* ?[^\]\s]){_NESTED}\])"
-    r"|(?P<mark>\[(?:\d{1,3}|\*|(?:Pg|Page) ?\w+)\]|\{(?:Endnote |Footnote )?\d{1,3}[a-z]?\})"
+_MAKER = r"(?:author|editor|translator|publisher|transcriber)"
+_PARATEXT = (
+    rf"(?:original )?{_MAKER}(?:['’ ]?s|s['’])? "
+    r"(?:preface|note|introduction|foreword|afterword|postscript|dedication)s?\b.{,60}"
+    rf"|(?:\w+ )?(?:notes?|word|letter|message) (?:by|from) the {_MAKER}s?"
+    r"|(?:prefatory|introductory|historical|biographical) note|note (?:on|to|about) (?:the|this) .{,40}"
+    r"|(?:introduction|foreword|afterword|postscript|preface)\W{1,3}by .{,60}"
+    rf"|about the {_MAKER}s?|acknowledge?ments?|(?:also|other (?:books|works|novels|titles)) by\b.{{,60}}"
+    r"|by the same author|praise for .{,60}|advertisements?|errat(?:a|um)\b.{,30}|corrigenda"
 )
-_NOTE = re.compile(r"\[(?:\d{1,3}|\*)\]:? +\S|\{\d{1,3}[a-z]?\} +\S|\* ?(?:NOTE\b|Note[.:])|(?i:footnotes?):$")
-_RULE = re.compile(r"(?:[-=~#•·+.⁂—] ?){3,}|[#⁂]")
-_CONTENTS = re.compile(r"(?i)(?:table of |list of )?(?:contents|illustrations)(?: of .{,30})?\W*")
-_BACK = re.compile(
-    r"(?i)(?:(?:original )?transcriber['’ ]?s?['’]? notes?\b.*|appendix\b.{,60}|(?:foot|end) ?notes?(?: 1)?|notes"
-    r"|about the (?:author|publisher)|acknowledge?ments?|(?:also|other books) by\b.{,60}|glossary|colophon|errata)\W*"
-)
-_THE_END = re.compile(r"(?i)(?:the end|finis|end of (?:the )?(?:\w+ )?(?:vol(?:ume)?|book|part)\.?(?: \w+)?) ?\.?")
 _PREFACE = re.compile(
-    r"(?i)(?:the |an? )?(?:(?:author|editor|translator|publisher|transcriber)['’ ]?s (?:preface|note|introduction)s?"
-    r"|preface(?: to .{,60})?|dedication|acknowledge?ments?|about the author)\W*"
+    rf"(?i)(?:the |an? )?(?:{_PARATEXT}|preface(?: to .{{,60}})?|dedication|epigraph|imprint|to the reader"
+    r"|dramatis person(?:ae|æ)|(?:list of |cast of )?characters(?: (?:in|of) the \w+)?|persons (?:of|in) the \w+"
+    r"|cast)\W*"
 )
+_TEASER = re.compile(
+    r"(?i)(?:(?:read on|keep reading|turn the page|continue reading) (?:for|to)\b|coming (?:soon|next)\b"
+    r"|(?:an? |enjoy (?:an?|this) )?(?:\w+ )?(?:(?:excerpt|preview|teaser) (?:from|of)|sneak pe[ea]k)\b).*"
+)
+_BACK = re.compile(
+    rf"(?i)(?:the |an? )?(?:{_PARATEXT}|(?:afterword|appendi(?:x|ces))\b.{{,60}}|(?:foot|end) ?notes?(?: 1)?|notes"
+    r"|glossary|colophon|bibliography|(?:reading group|readers?['’]?s?) guide|discussion questions)\W*"
+)
+_BYLINE = re.compile(
+    r"(?:.{,80}\b\d{4}\b\W{,3})?\s*(?:By|BY|by)(?: (?:[Tt]he [Aa]uthor of .*|(?:[A-Z][\w.'’-]*,? ?){1,5}))?"
+)
+# The words of someone who speaks of a book, and not within one.
+_BOOKISH = re.compile(
+    r"(?i)\b(?:novel(?:ist)?s?|authors?|readers?|writers?|publi(?:sh\w+|cation)|editions?|translat\w+|litera(?:ry|ture)"
+    r"|dedicat\w+|inscribe|critic\w*|fiction|characters|chapters?|wrote|1[5-9]\d\d"
+    r"|(?:this|these|the following|the present|my|his|her) "
+    r"(?:little )?(?:books?|stor(?:y|ies)|works?|volumes?|pages|narrative|tales?))\b"
+)
+_BOOKISH_SHARE = 1 / 1000
+"""Per character. Editors' introductions have two or three times as many, and nearly all first chapters far fewer."""
+_LONGEST_EPIGRAPH = 1500
 _CREDIT = re.compile(
     r"(?i)(?:(?:this )?e-?(?:text|book) (?:was )?)?(?:produced|prepared|transcribed|scanned|digiti[sz]ed) (?:by|from)\b"
     r"|(?:title|author|release date|language|transcriber['’]?s notes?) ?:|copyright\b|©|all rights reserved|isbn\b"
     r"|(?:first |originally )?(?:published|printed) (?:in|by|\d)|(?:translated|illustrated|edited) (?:by|from)\b"
 )
 _IMPRINT = re.compile(r"(?i)\b(?:project gutenberg|e-?book|e-?text|this edition|the text is|work of fiction)\b|https?:")
-_SHORT_ENTRY = 400
 
 
 def gutenberg_matter(text: str) -> list[Skipped]:
@@ -56,114 +72,132 @@ def gutenberg_matter(text: str) -> list[Skipped]:
     return found if outside is None else [*found, Skipped(LICENCE, outside, len(text))]
 
 
-def asides(text: str, start: int, end: int) -> list[Skipped]:
-    """Captions, notes and note marks in brackets."""
-    reasons = {"illustration": "illustration", "note": "note", "mark": "note mark"}
-    found = []
-    for match in _ASIDE.finditer(text, start, end):
-        around = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
-        if match.lastgroup != "mark" or around.strip("\r\n"):  # a number alone on its line may be a heading
-            found.append(Skipped(reasons[str(match.lastgroup)], *match.span()))
-    return found
-
-
-def notes(page: Page) -> Iterator[Skipped]:
-    """Footnotes that are paragraphs of their own, rules between scenes, and `THE END`."""
-    for i in page.paragraphs(0, len(page.lines)):
-        text = page.lines[i].text
-        if _NOTE.match(text):
-            yield page.skip("note", i, page.ends[i])
-        elif page.ends[i] == i + 1 and len(text) < 100:
-            is_rule = _RULE.fullmatch(text) and text.strip(". ")
-            if is_rule or _THE_END.fullmatch(plain(text)):
-                yield page.skip("ornament", i, i + 1)
-
-
-def contents_lists(page: Page) -> list[range]:
-    """Lists of chapters: under their own heading, or known by numbered headings with no story between them."""
-    titles = {i for i, line in enumerate(page.lines) if len(line.text) < 60 and _CONTENTS.fullmatch(plain(line.text))}
-    found: list[range] = []
-    for start in sorted(titles | page.labels.keys()):
-        if found and start < found[-1].stop:
-            continue
-        titled = start in titles and bool(page.lines[start].after)
-        follows = bool(found) and not page.prose_between(found[-1].stop, start)
-        entries = _numbered_entries(page, start + titled)
-        empty = sum(not page.prose_between(a, b) for a, b in pairwise(entries))
-        # Entries can be whole sentences. They are then far shorter than the chapters that they stand for.
-        brief = bool(entries) and page.prose_between(start, entries[-1]) * 10 < page.prose[-1]
-        in_front = titled or follows or page.prose[start] < page.prose[-1] / 20
-        likely = len(entries) > 1 and page.prose[-1] > 0 and (in_front or page.labels[entries[0]].level == "chapter")
-        if likely and (empty > (len(entries) - 1) / 2 or (brief and (titled or follows))):
-            end = entries[-1] + 1 if entries[-1] + 1 in page.labels else page.ends[entries[-1]]
-            found.append(range(found.pop().start if follows else start, end))
-        elif titled:
-            found.append(range(start, _titles_end(page, start + 1)))
-    return found
-
-
-def _numbered_entries(page: Page, start: int) -> list[int]:
-    """The lines from here on whose numbers count upwards with little between them."""
-    entries: list[int] = []
-    last = start
-    for i in range(start, len(page.lines)):
-        if page.prose_between(last, i) > _SHORT_ENTRY or i - last > 12:
-            break
-        label = page.labels.get(i)
-        if label is None or (entries and label.family != page.labels[entries[0]].family):
-            if label and label.level in ("chapter", "bare") and label.number == 1:
-                break
-        elif label.number and (label.level != "part" or i == start):
-            if entries and LAST != label.number <= page.labels[last].number:
-                break
-            entries.append(last := i)
-    return entries
-
-
-def _titles_end(page: Page, start: int) -> int:
-    """Where a list of titles ends: when the first comes again, or with the last line that cannot head the story."""
-    end = start
-    while end < len(page.lines) and not page.prose_between(end, end + 1):
-        if end > start and key(page.lines[end].text) == key(page.lines[start].text):
-            return end
-        end += 1
-    heading = next((i for i in range(max(start, end - 3), end) if i in page.labels or i in page.marked), None)
-    return max(start, end - 1) if heading is None else heading
+def is_paratext(text: str) -> bool:
+    """Whether a heading is that of a preface, an afterword or the like."""
+    return len(text) < 100 and bool(_PREFACE.fullmatch(plain(text)) or _BACK.fullmatch(plain(text)))
 
 
 def back_matter(page: Page, after: int) -> int:
-    """The line where notes and appendices start, or the number of lines."""
-    last_chapter = max((i for i, label in page.labels.items() if label.level == "chapter"), default=0)
-    for i in page.paragraphs(after, len(page.lines)):
-        if page.prose[i] > page.prose[-1] * 0.6 and len(page.lines[i].text) < 100:
-            text = plain(page.lines[i].text)
-            transcriber = "transcriber" in text.lower() and page.prose[i] > page.prose[-1] * 0.9
-            if not _BACK.fullmatch(text) or not (transcriber or is_title(page.paragraph(i))) or i - 1 in page.labels:
-                continue
-            if transcriber or i > last_chapter:
+    """The line where afterwords, notes, appendices and teasers start, or the number of lines."""
+    total = page.prose[-1]
+    firsts = [i for i in page.paragraphs(after, len(page.lines)) if page.prose[i] > total * 0.5]
+    texts = {i: plain(page.paragraph(i)) for i in firsts if len(page.lines[i].text) < 150}
+    teasers = [i for i, text in texts.items() if len(text) < 200 and _TEASER.fullmatch(text) and text[0].isupper()]
+    for i, text in texts.items():
+        line = plain(page.lines[i].text)
+        transcriber = "transcriber" in line.lower() and page.prose[i] > total * 0.9
+        titled = is_title(text) or i in page.marked or (len(text) < 50 and line.split(" ")[0].isupper())
+        headed = bool(_BACK.fullmatch(line)) and (transcriber or titled) and page.prose[i] > total * 0.6
+        ended = i > 0 and bool(THE_END.fullmatch(plain(page.lines[i - 1].text)))
+        signed = i + 1 < len(page.lines) and bool(_BYLINE.fullmatch(plain(page.lines[i + 1].text)))
+        if i in page.labels and page.labels[i].level == "closing" and (ended or signed):
+            headed = signed or is_bookish(page, i, len(page.lines))
+        if (headed or (i in teasers and (titled or ended))) and i - 1 not in page.labels and not page.is_quoted(i):
+            teaser = next((j for j in teasers if j >= i), len(page.lines))
+            if transcriber or not _story_goes_on(page, i, teaser):
                 return i
     return len(page.lines)
 
 
-def front_matter(page: Page, end: int, contents: list[range], *, headed: bool) -> list[Skipped]:
-    """The title page and prefaces among the first lines. `headed` says that a chapter heading comes at `end`."""
+def _story_goes_on(page: Page, at: int, teaser: int) -> bool:
+    """Whether more chapters follow a line. Those of a teaser, and the `Chapter 1` of some endnotes, do not count."""
+    last = {label.family: label.number for i, label in page.labels.items() if i < at}
+    little = page.prose_between(at, teaser) < page.prose[-1] / 4
+    for i, label in page.labels.items():
+        if i > at and (label.family in last or label.level in ("chapter", "closing")):
+            if (
+                label.number == last.pop(label.family, -9) + 1
+                and (label.number > 2 or i < teaser)
+                and label.level != "bare"
+            ):
+                return True
+            if i < teaser and (label.level == "closing" or (label.level in ("chapter", "part") and not little)):
+                return True
+    return False
+
+
+def front_matter(page: Page, end: int, contents: list[range], usual: float) -> list[Skipped]:
+    """The title page and prefaces before line `end`. `usual` is the length of a chapter, or 0 if none is headed."""
     listed = {i for entries in contents for i in entries}
     firsts = [i for i in page.paragraphs(0, end) if i not in listed]
+    credited = last_credit(page) if usual else -1
     story = end
     for i, following in pairwise([*firsts, end]):
-        if headed and _PREFACE.fullmatch(plain(page.lines[i].text)):
-            return [*([page.skip("title page", 0, i)] if i else []), page.skip("preface", i, end)]
-        if not _on_title_page(
-            page, i, following, headed=headed or any(i < entries.start < end for entries in contents)
+        headed = bool(usual) or any(i < entries.start < end for entries in contents)
+        if (usual and is_essay(page, i, end)) or (
+            i > credited and not _on_title_page(page, i, following, headed=headed)
         ):
             story = i
             break
-    return [page.skip("title page", 0, story)] if story and (headed or story < end) else []
+    found = [page.skip("title page", 0, story)] if story and (usual or story < end) else []
+    if not usual or story == end:
+        return found
+    preface = next((i for i in firsts if i >= story and is_essay(page, i, end)), end)
+    opening = page.prose_between(story, preface)
+    # After a title page, a few lines are an epigraph or a dedication. An opening with no heading is longer.
+    brief = (bool(found) or preface < end) and opening < min(_LONGEST_EPIGRAPH, usual / 10)
+    if preface == story or brief or (found and opening < usual and is_bookish(page, story, preface)):
+        return [*found, page.skip("front matter" if preface > story else "preface", story, end)]
+    return [*found, page.skip("preface", preface, end)] if preface < end else found
+
+
+def last_credit(page: Page) -> int:
+    """The last byline or credit at the start of a book, or -1. All before it is title page, however it reads."""
+    found = -1
+    for i in page.paragraphs(0, min(len(page.lines), 200)):
+        text, label = plain(page.lines[i].text), page.labels.get(i)
+        if page.prose[i] > min(_LONGEST_EPIGRAPH, page.prose[-1] / 50) or (
+            label and label.level in ("chapter", "opening")
+        ):
+            break
+        # A story in an anthology has a byline too, but its text follows at once.
+        opens_story = page.prose_between(i + 1, page.ends[min(i + 1, len(page.lines) - 1)]) > 150
+        if len(text) < 100 and (
+            (_BYLINE.fullmatch(text) and not opens_story) or re.match(r"(?i)copyright|©|\(?all rights", text)
+        ):
+            found = i
+    return found
+
+
+def _is_preface(page: Page, at: int) -> bool:
+    text = plain(page.lines[at].text)
+    titled = len(text) < 100 and (at in page.marked or is_title(text) or len(text.split()) < 6)
+    return titled and bool(_PREFACE.fullmatch(text))
+
+
+def is_front_line(page: Page, at: int) -> bool:
+    """Whether a line belongs to a title page or heads a preface, so that it cannot head a chapter."""
+    if page.prose[at] > page.prose[-1] / 3 or len(page.lines[at].text) > 100 or at - 1 in page.labels:
+        return False
+    text = plain(page.lines[at].text)
+    return bool(_BYLINE.fullmatch(text)) or is_credit(text) or (_is_preface(page, at) and at not in page.labels)
+
+
+def is_essay(page: Page, at: int, end: int) -> bool:
+    """Whether the section that starts here is an introduction to the book, and not the start of its story."""
+    text = plain(page.lines[at].text)
+    if _is_preface(page, at):
+        return True
+    named = re.match(r"(?i)(?:the |an? )?(?:introduct|foreword)", text) and at in page.labels
+    signed = at + 1 < end and bool(_BYLINE.fullmatch(plain(page.lines[at + 1].text)))
+    return bool(named) and (signed or is_bookish(page, at, end))
+
+
+def is_bookish(page: Page, start: int, end: int) -> bool:
+    """Whether these lines speak of books and their makers far more often than a story does."""
+    text = " ".join(line.text for line in page.lines[start:end])
+    return len(_BOOKISH.findall(text)) >= max(len(text) * _BOOKISH_SHARE, 2)
 
 
 def _on_title_page(page: Page, at: int, following: int, *, headed: bool) -> bool:
     text = plain(page.paragraph(at))
-    if not text or is_credit(text) or at in page.marked or (at in page.labels and not page.labels[at].title):
+    if (
+        not re.search(r"[^\W\d_]", text)
+        or is_credit(text)
+        or _BYLINE.fullmatch(text)
+        or at in page.marked
+        or (at in page.labels and not page.labels[at].title)
+    ):
         return True
     byline = re.fullmatch(r"(?i)by\b.{,60}", text) and is_title(text.title()) and is_title(text[3:] or "By")
     if not headed:
@@ -173,7 +207,7 @@ def _on_title_page(page: Page, at: int, following: int, *, headed: bool) -> bool
     verse = len(lines) > 1 and not any(line.text[0].islower() for line in lines)
     verse = verse and any(not ends_sentence(line.text) and len(line.text) < 90 for line in lines[:-1])
     signed = re.match(r"--|—", page.lines[following].text if following < len(page.lines) else "")
-    epigraph = bool(signed) and is_title(page.paragraph(following)) and len(text) < _SHORT_ENTRY
+    epigraph = bool(signed) and is_title(page.paragraph(following)) and len(text) < 400
     unstopped = len(text) < 100 and text[-1].isalnum()
     dedication = len(text) < 100 and re.match(r"(?:To|For) (?:my|[A-Z])", text) and following == page.ends[at]
     return bool(byline or verse or epigraph or unstopped or dedication or is_title(text) or _IMPRINT.search(text[:500]))

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from llmnet.text.document import Skipped
-from llmnet.text.lines import Break, Line, ends_sentence, split_lines
+from llmnet.text.lines import Break, Line, ends_sentence
 from llmnet.text.source import Source
 from llmnet.text.structure.headings import Label, is_title, parse_label, plain
+
+_LEAD_IN = (":", ",", ":—", ":--", ":\u2060—")
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class Page:
     """The lines that could be numbered or named headings."""
     marked: dict[int, int]
     """The level of each line that the markup calls a heading."""
+    insets: dict[int, int]
+    """For each line of a block quotation, the index just past the block."""
     prose: list[int]
     """How many characters of prose come before each line, and before the end."""
 
@@ -40,6 +44,13 @@ class Page:
         """How many characters of prose these lines hold."""
         return self.prose[end] - self.prose[start]
 
+    def is_quoted(self, line: int) -> bool:
+        """Whether a line is something that the story shows, such as a headline or a signature, going by its setting."""
+        while line - 1 in self.marked and line in self.marked and self.marked[line - 1] >= self.marked[line]:
+            line -= 1
+        leads_in = line > 0 and self.prose_between(line - 1, line) > 0 and self.lines[line - 1].text.endswith(_LEAD_IN)
+        return leads_in or line in self.insets
+
     def line_at(self, offset: int) -> int:
         """The first line that starts at or after an offset."""
         return bisect_left(self.lines, offset, key=lambda line: line.start)
@@ -49,9 +60,8 @@ class Page:
         return Skipped(reason, self.lines[start].start, self.lines[end - 1].end)
 
 
-def read_page(source: Source, start: int, end: int, skipped: Iterable[Skipped]) -> Page:
-    """The lines between two offsets, except those that are skipped already."""
-    lines = split_lines(source.text, start, end)
+def visible(lines: list[Line], skipped: Iterable[Skipped]) -> list[Line]:
+    """The lines that are not wholly skipped."""
     starts = [line.start for line in lines]
     hidden = {
         i
@@ -59,11 +69,22 @@ def read_page(source: Source, start: int, end: int, skipped: Iterable[Skipped]) 
         for i in range(bisect_left(starts, each.start), bisect_left(starts, each.end))
         if lines[i].end <= each.end
     }
-    lines = [line for i, line in enumerate(lines) if i not in hidden]
+    return [line for i, line in enumerate(lines) if i not in hidden]
+
+
+def read_page(source: Source, lines: list[Line]) -> Page:
+    """Work out what each of a source's lines looks like."""
+    starts = [line.start for line in lines]
     firsts = [i for i, line in enumerate(lines) if line.after or not i]
     ends = [end for start, end in pairwise([*firsts, len(lines)]) for _ in range(start, end)]
     levels = dict(source.headings)
     marked = {i: levels[line.start] for i, line in enumerate(lines) if line.start in levels}
+
+    insets: dict[int, int] = {}
+    for span in source.marked("inset"):
+        first, end = bisect_left(starts, span.start), bisect_left(starts, span.end)
+        if first not in insets and span.end - span.start < len(source.text) / 2:  # some sites indent a whole page
+            insets |= dict.fromkeys(range(first, end), end)
 
     labels = {}
     for i, line in enumerate(lines):
@@ -79,7 +100,7 @@ def read_page(source: Source, start: int, end: int, skipped: Iterable[Skipped]) 
         if body is not None and _is_prose(" ".join(line.text for line in lines[body : ends[first]])):
             for i in range(body, ends[first]):
                 sizes[i] = 0 if i in labels else len(lines[i].text)
-    return Page(lines, ends, labels, marked, list(accumulate(sizes, initial=0)))
+    return Page(lines, ends, labels, marked, insets, list(accumulate(sizes, initial=0)))
 
 
 def _fits(label: Label, lines: list[Line], at: int, end: int) -> bool:
@@ -92,9 +113,9 @@ def _fits(label: Label, lines: list[Line], at: int, end: int) -> bool:
     if is_title(rest) or (is_title(label.title) and end > at + 1 and parse_label(lines[at + 1].text)):
         # A bare word or `I` needs more than a short line to be a number: `One Summer Day`, `I Go to Sea`.
         return label.family != "word" or plain(lines[at].text).removesuffix(label.title).rstrip()[-1] in ".:—–-"
-    if label.level not in ("chapter", "other"):
-        return False
     whole = lines[at].after is Break.PARAGRAPH and end < len(lines) and lines[end].after is Break.PARAGRAPH
+    if label.level not in ("chapter", "other"):
+        return whole and len(rest) < 100 and bool(re.match(r"[IVXL]+\.|\d+\.\d", lines[at].text))
     if whole and end <= at + 4 and len(rest) < (250 if lines[end].blanks else 100):
         return True
     return is_title(label.title) and (len(lines[at].text) < 50 or label.title.isupper())
