@@ -18,9 +18,9 @@ from llmnet.progress import Progress, silent
 from llmnet.text import Document, is_english
 
 if TYPE_CHECKING:
-    from llmnet.llm.extractors import Reader
-    from llmnet.llm.hybrid import Entry
     from llmnet.llm.prompts import Template
+    from llmnet.llm.reader import Reader
+    from llmnet.llm.tasks.hybrid.question import Entry
 
 Places = bool | Literal["llm"]
 """Whether to ground characters in places: by the bundled classifier (`True`), not at all, or by asking the LLM."""
@@ -103,9 +103,9 @@ def annotate(
     if llm is None:
         return Extraction(job.by_cascade(), Usage(), Provenance(method, weights=cascade.model_id()))
 
-    from llmnet.llm.client import Client
-    from llmnet.llm.extractors import Reader
+    from llmnet.llm.calls.client import Client
     from llmnet.llm.prompts import load_template
+    from llmnet.llm.reader import Reader
     from llmnet.llm.session import Session
 
     names = job.prompts(llm)
@@ -141,8 +141,8 @@ def annotate_many(
 
     It raises as `annotate` does, but only after every document has added its requests to the total.
     """
+    from llmnet.llm.calls.together import together
     from llmnet.llm.session import Session
-    from llmnet.llm.together import together
 
     def one(document: Document) -> Extraction:
         return annotate(
@@ -227,7 +227,7 @@ def cast_entries(
 ) -> list["Entry"]:
     """The cast as the hybrid method shows it. A user's corrections are not in it, so they never cost a new request."""
     from llmnet.cast import build_cast
-    from llmnet.llm.hybrid import make_entry
+    from llmnet.llm.tasks.hybrid.question import make_entry
 
     cast = build_cast(document, annotations, rules=options.rules)
     doubts = {doubt.names[0]: doubt.evidence[0] for doubt in reversed(cast.doubts) if doubt.evidence}

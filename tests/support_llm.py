@@ -250,8 +250,8 @@ def only_own_servers():
 
 def fill_cache(folder, name):
     """Work for another process: store a hundred replies."""
-    from llmnet.llm.cache import ReplyCache
-    from llmnet.llm.request import Reply
+    from llmnet.llm.calls.cache import ReplyCache
+    from llmnet.llm.calls.request import Reply
 
     with ReplyCache(folder) as cache:
         for number in range(100):
@@ -260,7 +260,7 @@ def fill_cache(folder, name):
 
 def spend(llm, die=False):
     """Work for another process: spend a dollar at a time until the budget is gone. Returns when each was in flight."""
-    from llmnet.llm.ledger import Ledger, OverBudget
+    from llmnet.llm.calls.ledger import Ledger, OverBudget
 
     flights, ledger = [], Ledger(llm)
     with suppress(OverBudget):

@@ -11,7 +11,7 @@ from support_llm import MODEL, Server, unmarked
 from llmnet.cast import build_cast
 from llmnet.evaluation.networks import score_cast
 from llmnet.evaluation.stages import gold_annotations
-from llmnet.llm.passages import bracketed, nested
+from llmnet.llm.reading.passages import bracketed, nested
 from llmnet.llm.settings import LLMSettings
 from llmnet.methods import annotate
 from llmnet.text import parse_text

@@ -8,11 +8,11 @@ from itertools import combinations
 from support_llm_gold import asked_for
 
 from llmnet.lang.en.pronouns import person_of
-from llmnet.llm.e2e import GraphReply, GraphTask
-from llmnet.llm.inline import InlineReply, InlineTask
-from llmnet.llm.marked import MarkedReply, MarkedTask
-from llmnet.llm.passages import bracketed, cut, nested
 from llmnet.llm.prompts import load_template
+from llmnet.llm.reading.passages import bracketed, cut, nested
+from llmnet.llm.tasks.e2e.question import GraphReply, GraphTask
+from llmnet.llm.tasks.inline.question import InlineReply, InlineTask
+from llmnet.llm.tasks.marked.question import MarkedReply, MarkedTask
 
 WHOLE = "whole"
 SLIPS = "one mention in ten missed"

@@ -27,7 +27,7 @@ def _default(context: typer.Context, folder: Folder = None) -> None:
 @app.command()
 def show(context: typer.Context, folder: Folder = None) -> None:
     """Say where the cache is, and what it holds for each model."""
-    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.calls.cache import ReplyCache
 
     totals: dict[str, Usage] = defaultdict(Usage)
     with ReplyCache(folder or context.obj) as cache:
@@ -50,8 +50,8 @@ def export(
     folder: Folder = None,
 ) -> None:
     """Write the replies to a file, with which others can reproduce a result with --offline and no key."""
-    from llmnet.llm.cache import ReplyCache, cache_folder, has_cache
-    from llmnet.llm.exchange import export_cache, keys_behind
+    from llmnet.llm.calls.cache import ReplyCache, cache_folder, has_cache
+    from llmnet.llm.calls.exchange import export_cache, keys_behind
 
     if not has_cache(folder := folder or context.obj):
         raise UsageError(f"There is no cache in {cache_folder(folder)}. Name the right one with --cache DIR.")
@@ -67,8 +67,8 @@ def import_(
     folder: Folder = None,
 ) -> None:
     """Add the replies in an exported cache or a batch's results. No stored answer is replaced."""
-    from llmnet.llm.cache import ReplyCache
-    from llmnet.llm.exchange import import_file
+    from llmnet.llm.calls.cache import ReplyCache
+    from llmnet.llm.calls.exchange import import_file
 
     with ReplyCache(folder or context.obj) as cache:
         for file in files:
@@ -98,7 +98,7 @@ def rename(
     folder: Folder = None,
 ) -> None:
     """Say that a batch's replies came from the model that you asked, although they name it otherwise."""
-    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.calls.cache import ReplyCache
 
     with ReplyCache(folder or context.obj) as cache:
         if not (count := cache.rename(old, new)):
@@ -114,7 +114,7 @@ def clear(
     folder: Folder = None,
 ) -> None:
     """Delete stored replies. They will have to be paid for again."""
-    from llmnet.llm.cache import ReplyCache
+    from llmnet.llm.calls.cache import ReplyCache
 
     with ReplyCache(folder or context.obj) as cache:
         count = sum(1 for _ in cache.replies(model))

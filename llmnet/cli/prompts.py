@@ -12,7 +12,7 @@ from llmnet.llm.usage import counted
 
 if TYPE_CHECKING:
     from llmnet.llm.prompts import Template
-    from llmnet.llm.tasks import Task
+    from llmnet.llm.questions import Task
     from llmnet.text import Document
 
 app = typer.Typer(help="List the prompts, show one, or copy them out for editing.", invoke_without_command=True)
@@ -79,7 +79,12 @@ def copy(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where the c
 def _tasks(document: "Document", template: "Template", words: int | None) -> Sequence["Task[Any]"]:
     """The requests that a book makes with a prompt, under the default options."""
     from llmnet import cascade, methods
-    from llmnet.llm import e2e, hybrid, inline, marked, passages, spatial
+    from llmnet.llm.reading import passages
+    from llmnet.llm.tasks.e2e import question as e2e
+    from llmnet.llm.tasks.hybrid import question as hybrid
+    from llmnet.llm.tasks.inline import question as inline
+    from llmnet.llm.tasks.marked import question as marked
+    from llmnet.llm.tasks.spatial import question as spatial
     from llmnet.options import BuildOptions
 
     parts, options = passages.cut(document, words), BuildOptions()

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import overload
 
 from llmnet.errors import IncompleteError
+from llmnet.llm.calls.ledger import Ledger, Unsent
 from llmnet.llm.errors import DryRun, ModelError, Outstanding
-from llmnet.llm.ledger import Ledger, Unsent
 from llmnet.llm.settings import LLMSettings
 from llmnet.llm.usage import Usage, counted, dollars
 
@@ -38,7 +38,7 @@ class Session:
         if llm is None or llm.ledger is not None:
             return llm
         if llm.batch:
-            from llmnet.llm.batch import check_batch_path
+            from llmnet.llm.calls.batch import check_batch_path
 
             check_batch_path(llm.batch)
         self._scratch = self._scratch or tempfile.TemporaryDirectory(
@@ -69,7 +69,7 @@ def _conclude(llm: LLMSettings, unsent: Sequence[Unsent], usage: Usage) -> None:
     if llm.dry_run:
         raise DryRun(f"Dry run: {_estimate(unsent)} {cached} Nothing was sent.") from None
     if llm.batch and unsent:
-        from llmnet.llm.batch import write_requests
+        from llmnet.llm.calls.batch import write_requests
 
         write_requests(llm.batch, unsent)
     if all(request.again for request in unsent):

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from llmnet.errors import UsageError
-from llmnet.llm.secrets import public_address, tokens_in
+from llmnet.llm.calls.secrets import public_address, tokens_in
 
 Prompt = Literal["marked", "inline"]
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from llmnet import cascade
 from llmnet.annotations import Annotations, Mention
 from llmnet.cli import app
-from llmnet.llm import provider
+from llmnet.llm.calls import provider
 from llmnet.llm.settings import LLMSettings
 from llmnet.methods import annotate
 from llmnet.text import read_book

@@ -12,10 +12,10 @@ from support_llm import MODEL, Server, by_titles, fill_cache
 
 from llmnet import cascade
 from llmnet.errors import IncompleteError, LlmnetError
-from llmnet.llm.cache import ReplyCache
-from llmnet.llm.marked import MarkedReply
-from llmnet.llm.request import Reply, Request, request_key
+from llmnet.llm.calls.cache import ReplyCache
+from llmnet.llm.calls.request import Reply, Request, request_key
 from llmnet.llm.settings import LLMSettings
+from llmnet.llm.tasks.marked.question import MarkedReply
 from llmnet.methods import annotate
 from llmnet.text import parse_text, read_book
 

@@ -7,9 +7,9 @@ from email.utils import formatdate
 import pytest
 from support_llm import ENDLESS_BODY, ENDLESS_HEADER, Http, Server, by_titles, completion, error
 
-from llmnet.llm import provider
+from llmnet.llm.calls import provider
+from llmnet.llm.calls.faults import retry_after
 from llmnet.llm.errors import ModelError
-from llmnet.llm.faults import retry_after
 
 
 def in_chapter_two(*replies):

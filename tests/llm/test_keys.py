@@ -10,9 +10,9 @@ import traceback
 import pytest
 from support_llm import MODEL, Http, by_titles, completion, error
 
-from llmnet.llm import request
+from llmnet.llm.calls import request
+from llmnet.llm.calls.request import Reply
 from llmnet.llm.errors import ModelError
-from llmnet.llm.request import Reply
 from llmnet.llm.settings import LLMSettings
 
 KEY = "k3y-of-the-test-0123456789"
@@ -129,7 +129,7 @@ def test_a_stray_env_file_is_not_loaded_and_the_cascade_imports_no_client(tmp_pa
     script = (
         f"import llmnet, os, sys; llmnet.extract({str(story)!r})\n"
         "assert not {'litellm', 'instructor', 'openai', 'httpx'} & set(sys.modules)\n"
-        "from llmnet.llm.models import load_litellm; load_litellm(); assert 'STRAY' not in os.environ"
+        "from llmnet.llm.calls.models import load_litellm; load_litellm(); assert 'STRAY' not in os.environ"
     )
     clean = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=clean, check=True)

@@ -11,7 +11,7 @@ import pytest
 from support_llm import MODEL, by_titles, completion, spend
 
 from llmnet.errors import IncompleteError, UsageError
-from llmnet.llm.models import count_tokens, load_litellm
+from llmnet.llm.calls.models import count_tokens, load_litellm
 from llmnet.llm.session import DryRun, Session
 from llmnet.llm.settings import LLMSettings, llm_settings
 from llmnet.methods import annotate_many

@@ -6,12 +6,12 @@ import pytest
 from support_llm import DROPPED, Http, Server, by_titles, completion, error
 
 from llmnet.errors import IncompleteError, UsageError
-from llmnet.llm import provider
-from llmnet.llm.cache import ReplyCache
-from llmnet.llm.e2e import GraphReply
+from llmnet.llm.calls import provider
+from llmnet.llm.calls.cache import ReplyCache
+from llmnet.llm.calls.request import Reply, Request
 from llmnet.llm.errors import ModelError
-from llmnet.llm.request import Reply, Request
 from llmnet.llm.settings import LLMSettings
+from llmnet.llm.tasks.e2e.question import GraphReply
 
 KEY = "k3y-of-the-test-0123456789"
 PAGE = "<!DOCTYPE html><html><head><title>Welcome</title></head></html>"

@@ -4,13 +4,13 @@ import re
 
 import pytest
 
-from llmnet.llm.e2e import GraphReply
-from llmnet.llm.hybrid import ReviewReply
-from llmnet.llm.inline import InlineReply
-from llmnet.llm.marked import MarkedReply
+from llmnet.llm.calls.request import response_format
 from llmnet.llm.prompts import PROMPTS, load_template
-from llmnet.llm.request import response_format
-from llmnet.llm.spatial import SpatialReply
+from llmnet.llm.tasks.e2e.question import GraphReply
+from llmnet.llm.tasks.hybrid.question import ReviewReply
+from llmnet.llm.tasks.inline.question import InlineReply
+from llmnet.llm.tasks.marked.question import MarkedReply
+from llmnet.llm.tasks.spatial.question import SpatialReply
 
 SCHEMAS = {
     "marked": MarkedReply,

@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 from support_llm import unmarked
 
 from llmnet.annotations import Mention
-from llmnet.llm.align import align
-from llmnet.llm.chains import Chains, join_passages
-from llmnet.llm.e2e import GraphReply, GraphTask
-from llmnet.llm.inline import InlineReply, InlineTask, unwrap
-from llmnet.llm.marked import MarkedReply, MarkedTask, marks_in
-from llmnet.llm.passages import bracketed, cut, nested
 from llmnet.llm.prompts import load_template
+from llmnet.llm.reading.align import align
+from llmnet.llm.reading.chains import Chains, join_passages
+from llmnet.llm.reading.passages import bracketed, cut, nested
+from llmnet.llm.tasks.e2e.question import GraphReply, GraphTask
+from llmnet.llm.tasks.inline.question import InlineReply, InlineTask, unwrap
+from llmnet.llm.tasks.marked.question import MarkedReply, MarkedTask, marks_in
 from llmnet.llm.usage import Usage
 from llmnet.text import parse_text
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from llmnet.llm.calls.request import response_format
 from llmnet.llm.errors import ModelError
-from llmnet.llm.marked import MarkedReply
-from llmnet.llm.request import response_format
 from llmnet.llm.settings import LLMSettings
+from llmnet.llm.tasks.marked.question import MarkedReply
 from llmnet.methods import annotate
 from llmnet.text import parse_text
 
@@ -71,7 +71,7 @@ def test_weights_that_are_no_safetensors_are_refused(weights, tmp_path):
 
 
 def test_every_part_of_a_local_reply_is_bounded(weights):
-    from llmnet.llm.local import bounded
+    from llmnet.llm.calls.local import bounded
 
     characters = bounded(response_format(MarkedReply)["json_schema"]["schema"], {"names": 6})["properties"][
         "characters"

@@ -10,7 +10,7 @@ from support_llm_thin import SLIPS, WHOLE, refusals
 
 from llmnet.datasets.litbank_gold import load_gold
 from llmnet.evaluation.stages import gold_annotations
-from llmnet.llm import chains
+from llmnet.llm.reading import chains
 from llmnet.text import parse_text
 
 SCENE = "Mrs. Ashby met Mr. Orde at the gate, and she asked him in. He thanked her, and it was the visit number {}."

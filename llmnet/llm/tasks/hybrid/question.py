@@ -14,10 +14,10 @@ from pydantic import BaseModel
 from llmnet.annotations import Decision, Gender, Mention, Span
 from llmnet.lang import alias_key
 from llmnet.lang.en.pronouns import NARRATOR, person_of
-from llmnet.llm.passages import Passage, bracketed, inert
+from llmnet.llm.calls.request import Request
 from llmnet.llm.prompts import Template
-from llmnet.llm.request import Request
-from llmnet.llm.thin import check_misfits
+from llmnet.llm.reading.passages import Passage, bracketed, inert
+from llmnet.llm.reading.thin import check_misfits
 from llmnet.llm.usage import Usage
 from llmnet.text.document import Document
 

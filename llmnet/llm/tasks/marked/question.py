@@ -8,12 +8,12 @@ from functools import cache
 from pydantic import BaseModel
 
 from llmnet.annotations import Gender, Mention, Span
-from llmnet.llm.cache import Marks
-from llmnet.llm.chains import Chains, Found, read_chains
-from llmnet.llm.client import Client
-from llmnet.llm.passages import Passage, bracketed, nested
+from llmnet.llm.calls.cache import Marks
+from llmnet.llm.calls.client import Client
+from llmnet.llm.calls.request import Request, digest
 from llmnet.llm.prompts import Template
-from llmnet.llm.request import Request, digest
+from llmnet.llm.reading.chains import Chains, Found, read_chains
+from llmnet.llm.reading.passages import Passage, bracketed, nested
 
 
 class MarkedCharacter(BaseModel):

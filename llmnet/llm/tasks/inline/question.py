@@ -9,11 +9,11 @@ from itertools import pairwise
 from pydantic import BaseModel
 
 from llmnet.annotations import Gender, Span
-from llmnet.llm.align import Words, align
-from llmnet.llm.chains import Chains, Found, read_chains
-from llmnet.llm.passages import Passage
+from llmnet.llm.calls.request import Request
 from llmnet.llm.prompts import Template
-from llmnet.llm.request import Request
+from llmnet.llm.reading.align import Words, align
+from llmnet.llm.reading.chains import Chains, Found, read_chains
+from llmnet.llm.reading.passages import Passage
 
 _SIGN = re.compile(r"(\[|\]\d{0,6})")
 _LEAST_COPIED = 0.7

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from llmnet.llm.secrets import public_address, redact, redact_answer
+from llmnet.llm.calls.secrets import public_address, redact, redact_answer
 from llmnet.llm.settings import LLMSettings
 
 Messages = list[dict[str, str]]

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from llmnet.annotations import Annotations, Gap, Mention, Pair
-from llmnet.llm.chains import Chains, join_passages
-from llmnet.llm.client import Client
-from llmnet.llm.e2e import GraphTask
-from llmnet.llm.hybrid import Entry, ReviewTask
-from llmnet.llm.inline import InlineTask
-from llmnet.llm.marked import marked_tasks
-from llmnet.llm.passages import cut
+from llmnet.llm.calls.client import Client
 from llmnet.llm.prompts import Template
-from llmnet.llm.spatial import spatial_tasks
-from llmnet.llm.tasks import Task, run
+from llmnet.llm.questions import Task, run
+from llmnet.llm.reading.chains import Chains, join_passages
+from llmnet.llm.reading.passages import cut
+from llmnet.llm.tasks.e2e.question import GraphTask
+from llmnet.llm.tasks.hybrid.question import Entry, ReviewTask
+from llmnet.llm.tasks.inline.question import InlineTask
+from llmnet.llm.tasks.marked.question import marked_tasks
+from llmnet.llm.tasks.spatial.question import spatial_tasks
 from llmnet.llm.usage import Usage
 from llmnet.progress import Progress
 from llmnet.text.document import Document

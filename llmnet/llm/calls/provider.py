@@ -10,12 +10,12 @@ from typing import Any
 from tenacity import RetryCallState, Retrying, retry_if_result
 
 from llmnet.errors import UsageError
+from llmnet.llm.calls.faults import Fault, classify
+from llmnet.llm.calls.ledger import Ledger
+from llmnet.llm.calls.models import NEED_ADDRESS, Model, count_tokens, load_litellm, look_up
+from llmnet.llm.calls.request import Messages, Reply, Request, Status, read_completion, response_format
+from llmnet.llm.calls.secrets import public_address
 from llmnet.llm.errors import ModelError
-from llmnet.llm.faults import Fault, classify
-from llmnet.llm.ledger import Ledger
-from llmnet.llm.models import NEED_ADDRESS, Model, count_tokens, load_litellm, look_up
-from llmnet.llm.request import Messages, Reply, Request, Status, read_completion, response_format
-from llmnet.llm.secrets import public_address
 from llmnet.llm.settings import LLMSettings
 
 FIRST_WAIT = {"busy": 2.0, "failed": 0.5, "lost": 0.5, "unreachable": 0.5}
@@ -91,7 +91,7 @@ class Provider:
     def _attempt(self, request: Request, messages: Messages) -> Reply | Fault:
         tokens = count_tokens(messages)
         if self._llm.is_local:
-            from llmnet.llm import local
+            from llmnet.llm.calls import local
 
             local.register(self.model.name)
         with self._ledger.admit(tokens + request.reply_tokens, self.most_cost(request, tokens) or 0) as ticket:
@@ -110,7 +110,7 @@ class Provider:
         """Returns a fault rather than raising it: litellm's exceptions, and the frames they hold, contain the key."""
         import httpx
 
-        from llmnet.llm.deadline import within
+        from llmnet.llm.calls.deadline import within
 
         llm, model = self._llm, self.model
         body = self.body(request, messages)
@@ -180,7 +180,7 @@ def _http_handler(follow_redirects: bool) -> Any:
     """litellm's HTTP client, set to hang up at the deadline and to log no token."""
     from litellm.llms.custom_httpx.http_handler import HTTPHandler
 
-    from llmnet.llm.deadline import hang_up_when_late
+    from llmnet.llm.calls.deadline import hang_up_when_late
 
     logging.getLogger("httpx").addFilter(_hide_tokens)
     handler = HTTPHandler(follow_redirects=follow_redirects)
@@ -190,7 +190,7 @@ def _http_handler(follow_redirects: bool) -> Any:
 
 def _hide_tokens(record: logging.LogRecord) -> bool:
     """httpx logs each request's address. Those of the program that calls llmnet are left as they are."""
-    from llmnet.llm.deadline import is_running
+    from llmnet.llm.calls.deadline import is_running
 
     if is_running():
         message = re.sub(r"https?://\S+", lambda address: public_address(address[0]), record.getMessage())

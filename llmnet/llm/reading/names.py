@@ -7,7 +7,7 @@ from functools import cached_property
 from llmnet.annotations import Span
 from llmnet.lang.en.pronouns import person_of
 from llmnet.lang.en.titles import title_of
-from llmnet.llm.align import Words
+from llmnet.llm.reading.align import Words
 
 _TRIMMED = re.compile(r"^\s*(?:the\s+(?=\S))?(.*?)(?:\s?['’]s)?\s*$", re.IGNORECASE | re.DOTALL)
 _BREAK = re.compile(r"[,;:!?“”\n]|--")

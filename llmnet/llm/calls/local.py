@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from llmnet.errors import how_to_install
+from llmnet.llm.calls.faults import brief
+from llmnet.llm.calls.models import load_litellm
 from llmnet.llm.errors import ModelError
-from llmnet.llm.faults import brief
-from llmnet.llm.models import load_litellm
 
 try:
     import llguidance

@@ -10,8 +10,8 @@ from functools import cache
 from typing import Any
 
 from llmnet.errors import UsageError
+from llmnet.llm.calls.request import Messages, Request
 from llmnet.llm.errors import ModelError
-from llmnet.llm.request import Messages, Request
 from llmnet.llm.settings import LLMSettings
 
 _QUIET = {"LITELLM_OFFLINE_MODE": "true", "LITELLM_LOCAL_MODEL_COST_MAP": "True", "LITELLM_MODE": "PRODUCTION"}

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from llmnet.annotations import Gap, Span
-from llmnet.llm.client import Client
+from llmnet.llm.calls.client import Client
+from llmnet.llm.calls.request import Request
+from llmnet.llm.calls.together import together
 from llmnet.llm.errors import TooLong, Unanswered
-from llmnet.llm.request import Request
-from llmnet.llm.together import together
 from llmnet.progress import Progress
 
 T = TypeVar("T")

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from llmnet.annotations import Gender, GraphCharacter, PassageGraph, Span
-from llmnet.llm.names import NameFinder
-from llmnet.llm.passages import Passage
+from llmnet.llm.calls.request import Request
 from llmnet.llm.prompts import Template
-from llmnet.llm.request import Request
-from llmnet.llm.thin import LEAST_NAMED, check_edges, check_misfits, check_named
+from llmnet.llm.reading.names import NameFinder
+from llmnet.llm.reading.passages import Passage
+from llmnet.llm.reading.thin import LEAST_NAMED, check_edges, check_misfits, check_named
 from llmnet.llm.usage import Usage
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 
 from llmnet.annotations import Gender, Mention, MentionKind, Span
 from llmnet.lang.en.pronouns import person_of
-from llmnet.llm.names import NameFinder
-from llmnet.llm.passages import Passage
-from llmnet.llm.thin import check_mentions, check_misfits, check_named
+from llmnet.llm.reading.names import NameFinder
+from llmnet.llm.reading.passages import Passage
+from llmnet.llm.reading.thin import check_mentions, check_misfits, check_named
 from llmnet.llm.usage import Usage
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from llmnet.annotations import NarrativeTense, PairLabels, Relation, Span, TemporalSpan, Validity
-from llmnet.llm.client import Client
-from llmnet.llm.passages import Passage, bracketed, cut, inert
+from llmnet.llm.calls.client import Client
+from llmnet.llm.calls.request import Request
 from llmnet.llm.prompts import Template, load_template
-from llmnet.llm.request import Request
+from llmnet.llm.questions import run
+from llmnet.llm.reading.passages import Passage, bracketed, cut, inert
 from llmnet.llm.session import Session
 from llmnet.llm.settings import LLMSettings
-from llmnet.llm.tasks import run
 from llmnet.llm.usage import Usage
 from llmnet.progress import Progress, silent
 from llmnet.text.document import Document

@@ -14,8 +14,8 @@ from diskcache.core import MODE_RAW
 from pydantic import TypeAdapter, ValidationError
 
 from llmnet.errors import LlmnetError
-from llmnet.llm.credit import is_from
-from llmnet.llm.request import Reply
+from llmnet.llm.calls.credit import is_from
+from llmnet.llm.calls.request import Reply
 
 FORMAT = 1
 Marks = tuple[tuple[int, int], ...]

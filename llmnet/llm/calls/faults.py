@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
-from llmnet.llm.request import is_overflow
-from llmnet.llm.secrets import redact
+from llmnet.llm.calls.request import is_overflow
+from llmnet.llm.calls.secrets import redact
 from llmnet.llm.settings import LLMSettings
 
 Kind = Literal["busy", "failed", "lost", "unreachable", "overflow", "refused", "rejected", "fatal"]

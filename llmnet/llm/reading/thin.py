@@ -14,7 +14,7 @@ from itertools import groupby
 from llmnet.annotations import Span
 from llmnet.lang.en.pronouns import person_of
 from llmnet.lang.en.titles import title_of
-from llmnet.llm.passages import Passage
+from llmnet.llm.reading.passages import Passage
 from llmnet.text import is_english
 
 LEAST_SHARE = 0.65

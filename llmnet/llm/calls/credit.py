@@ -2,7 +2,7 @@
 
 import re
 
-from llmnet.llm.request import Reply
+from llmnet.llm.calls.request import Reply
 
 UNNAMED = "unknown"
 """The model of a batch result that names none."""

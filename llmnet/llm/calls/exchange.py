@@ -11,11 +11,11 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from llmnet.errors import LlmnetError, UsageError
-from llmnet.llm.batch import read_result
-from llmnet.llm.cache import FORMAT, Marks, ReplyCache
-from llmnet.llm.credit import could_be
-from llmnet.llm.files import check_replaceable, written_whole
-from llmnet.llm.request import Reply
+from llmnet.llm.calls.batch import read_result
+from llmnet.llm.calls.cache import FORMAT, Marks, ReplyCache
+from llmnet.llm.calls.credit import could_be
+from llmnet.llm.calls.files import check_replaceable, written_whole
+from llmnet.llm.calls.request import Reply
 from llmnet.llm.usage import counted
 
 _KIND = "llmnet cache"

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from llmnet.llm.credit import UNNAMED
-from llmnet.llm.faults import explanation, is_filtered
-from llmnet.llm.files import check_replaceable, written_whole
-from llmnet.llm.ledger import Unsent
-from llmnet.llm.request import Reply, is_overflow, read_completion
+from llmnet.llm.calls.credit import UNNAMED
+from llmnet.llm.calls.faults import explanation, is_filtered
+from llmnet.llm.calls.files import check_replaceable, written_whole
+from llmnet.llm.calls.ledger import Unsent
+from llmnet.llm.calls.request import Reply, is_overflow, read_completion
 
 _PREFIX = "llmnet-"
 _ID = re.compile(rf"{_PREFIX}([0-9a-f]{{40}})")

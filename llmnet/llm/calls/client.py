@@ -10,14 +10,14 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError, create_model, model_validator
 
-from llmnet.llm.cache import ReplyCache
-from llmnet.llm.credit import could_be
+from llmnet.llm.calls.cache import ReplyCache
+from llmnet.llm.calls.credit import could_be
+from llmnet.llm.calls.faults import brief
+from llmnet.llm.calls.ledger import Ledger, OverBudget, Unsent
+from llmnet.llm.calls.models import count_tokens
+from llmnet.llm.calls.provider import Provider
+from llmnet.llm.calls.request import Messages, Reply, Request, digest, request_key
 from llmnet.llm.errors import ModelError, Outstanding, TooLong, Unanswered
-from llmnet.llm.faults import brief
-from llmnet.llm.ledger import Ledger, OverBudget, Unsent
-from llmnet.llm.models import count_tokens
-from llmnet.llm.provider import Provider
-from llmnet.llm.request import Messages, Reply, Request, digest, request_key
 from llmnet.llm.settings import LLMSettings
 from llmnet.llm.usage import Usage
 

@@ -1,0 +1,1 @@
+"""What tasks share: cutting a book into passages, and checking a reply against its passage."""

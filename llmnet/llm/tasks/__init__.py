@@ -1,0 +1,1 @@
+"""One folder for each thing that an LLM is asked to do."""
