@@ -2,9 +2,8 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Literal, Protocol, get_args
+from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args
 
 from llmnet import cascade
 from llmnet.annotations import Annotations, Mention
@@ -18,12 +17,14 @@ from llmnet.progress import Progress, silent
 from llmnet.text import Document, is_english
 
 if TYPE_CHECKING:
-    from llmnet.llm.prompts import Template
-    from llmnet.llm.reader import Reader
-    from llmnet.llm.tasks.hybrid.question import Entry
+    from llmnet.llm.calls.client import Client
+    from llmnet.llm.tasks.task import Book, Task
+    from llmnet.llm.template import Template
 
 Places = bool | Literal["llm"]
 """Whether to ground characters in places: by the bundled classifier (`True`), not at all, or by asking the LLM."""
+
+NEEDS_POSITIONS = "needs the positions of mentions, which LLM-E2E does not give"
 
 _DEFAULT_OPTIONS = BuildOptions()
 _bundled_model = threading.Lock()
@@ -61,7 +62,19 @@ class Extraction:
     provenance: Provenance
 
 
-def choose_method(method: str | None, llm: LLMSettings | None, *, coref: bool = True, places: Places = True) -> str:
+def has_positions(method: str | Extractor) -> bool:
+    """Whether a method locates mentions in the text. LLM-E2E gives graphs alone."""
+    return method != "llm-e2e"
+
+
+def choose_method(
+    method: str | None,
+    llm: LLMSettings | None,
+    *,
+    coref: bool = True,
+    places: Places = True,
+    options: BuildOptions = _DEFAULT_OPTIONS,
+) -> str:
     """The method to run, after checking that the options agree: by default the cascade, or LLM-Coref with a model."""
     method = method or ("llm-coref" if llm else "cascade")
     if method not in get_args(Method):
@@ -73,9 +86,14 @@ def choose_method(method: str | None, llm: LLMSettings | None, *, coref: bool = 
         raise UsageError(f"{needs} needs an LLM. Name one with --model PROVIDER/NAME.")
     if llm and method == "cascade" and places != "llm":
         raise UsageError("--method cascade asks no LLM. Drop --model, add --places llm, or use --method hybrid.")
-    if method == "llm-e2e" and (places == "llm" or not coref):
-        option = "--places llm" if coref else "--no-coref"
-        raise UsageError(f"{option} needs mentions, which LLM-E2E does not give. Use --method llm-coref.")
+    on_mentions = {
+        "--places llm": places == "llm",
+        "--no-coref": not coref,
+        f"--ties {options.ties}": options.ties != _DEFAULT_OPTIONS.ties,
+        f"--window-rule {options.window_rule}": options.window_rule != "distance",
+    }
+    if not has_positions(method) and (option := next(filter(on_mentions.get, on_mentions), None)):
+        raise UsageError(f"{option} {NEEDS_POSITIONS}. Use --method llm-coref.")
     return method
 
 
@@ -98,28 +116,26 @@ def annotate(
     if callable(method):
         name = getattr(method, "__name__", type(method).__name__)
         return Extraction(checked(method(document), document), Usage(), Provenance(name))
-    method = choose_method(method, llm, coref=coref, places=places)
+    method = choose_method(method, llm, coref=coref, places=places, options=options)
     job = _Job(document, method, coref, places, options, threads, progress)
     if llm is None:
         return Extraction(job.by_cascade(), Usage(), Provenance(method, weights=cascade.model_id()))
 
     from llmnet.llm.calls.client import Client
     from llmnet.llm.prompts import load_template
-    from llmnet.llm.reader import Reader
     from llmnet.llm.session import Session
 
-    names = job.prompts(llm)
-    templates = {name: load_template(name, llm.prompts) for name in names}
+    steps = [(task, load_template(task.name, llm.prompts)) for task in job.tasks(llm)]
     with Session(None) as session, Client(session.join(llm)) as client:
-        annotations = job.by_llm(Reader(document, client, progress), templates)
+        annotations = job.by_llm(client, steps)
     given: dict[str, str | int | None] = {"api_base": llm.public_api_base, "passage_words": llm.passage_words}
     replay = {name: value for name, value in given.items() if value} | llm.sampling
     provenance = Provenance(
         method,
         llm.model,
-        weights=cascade.model_id() if method != "llm-e2e" and is_english(document) else None,
-        prompt=names[0] if method == "llm-coref" else None,
-        prompts={name: template.sha256 for name, template in templates.items()},
+        weights=cascade.model_id() if has_positions(method) and is_english(document) else None,
+        prompt=steps[0][0].name if method == "llm-coref" else None,
+        prompts={task.name: template.sha256 for task, template in steps},
         settings=replay,
         cache_keys=tuple(sorted(client.keys)),
     )
@@ -164,23 +180,20 @@ class _Job:
     threads: int | None
     progress: Progress
 
-    def prompts(self, llm: LLMSettings) -> list[str]:
-        """The prompts that the job needs, the method's own first."""
+    def tasks(self, llm: LLMSettings) -> list["Task[Any]"]:
+        """The tasks that the options ask for, in the order in which they run."""
+        from llmnet.llm.tasks.registry import TASKS
+        from llmnet.llm.tasks.task import Choice
+
         english = is_english(self.document)
-        if self.method == "llm-e2e":
-            if self.options.window_rule != "distance":
-                raise UsageError("LLM-E2E is told the distance rule alone. Drop --window-rule, or use llm-coref.")
-            return ["e2e"]
-        if not english and (self.method != "llm-coref" or self.places == "llm" or llm.prompt == "marked"):
+        prompt = (llm.prompt or ("marked" if english else "inline")) if self.method == "llm-coref" else None
+        tasks = [task for task in TASKS.values() if task.wanted(Choice(self.method, prompt, self.places))]
+        if not (english or all(task.any_language for task in tasks)):
             raise UsageError(
                 "This text is not English, so the bundled model cannot read it. Use --method llm-coref or llm-e2e, "
                 "without --prompt marked or --places llm."
             )
-        own: dict[str, list[str]] = {
-            "llm-coref": [llm.prompt or ("marked" if english else "inline")],
-            "hybrid": ["hybrid"],
-        }
-        return own.get(self.method, []) + ["spatial"] * (self.places == "llm")
+        return tasks
 
     def by_cascade(self) -> Annotations:
         with _bundled_model:
@@ -188,26 +201,40 @@ class _Job:
                 self.document, coref=self.coref, places=bool(self.places), threads=self.threads, progress=self.progress
             )
 
-    def by_llm(self, reader: "Reader", templates: Mapping[str, "Template"]) -> Annotations:
-        if self.method == "llm-e2e":
-            return reader.graphs(templates["e2e"], self.options.window, self.options.unit)
-        try:
-            annotations = self._people(reader, templates)
-        except Outstanding:
-            if "spatial" in templates and reader.client.llm.dry_run:
-                with suppress(Outstanding):  # the cascade's pairs stand in for those that the replies will give
-                    reader.places(templates["spatial"], self.by_cascade())
-            raise
-        return reader.places(templates["spatial"], annotations) if "spatial" in templates else annotations
+    def by_llm(self, client: "Client", steps: Sequence[tuple["Task[Any]", "Template"]]) -> Annotations:
+        from llmnet.llm.reader import run_task
+        from llmnet.llm.tasks.task import Stage
 
-    def _people(self, reader: "Reader", templates: Mapping[str, "Template"]) -> Annotations:
-        if self.method != "llm-coref":
-            annotations = self.by_cascade()
-            if self.method == "hybrid":
-                entries = cast_entries(self.document, annotations, self.options)
-                return reader.review(templates["hybrid"], annotations, entries)
-            return annotations
-        found = reader.coreference(templates.get("marked") or templates["inline"], self._candidates)
+        found: Annotations | None = None
+        outstanding = None
+        for task, template in steps:
+            book = self.book(task, found, client.llm.passage_words, client)
+            found = book.found if task.stage >= Stage.CAST else None
+            try:
+                found = run_task(task, template, book, self.progress)
+            except Outstanding as error:
+                if task.stage < Stage.DETAILS and not client.llm.dry_run:
+                    raise
+                outstanding = error  # in a dry run, the cascade's reading stands in for the one to come
+            else:
+                found = self._completed(found) if task.stage == Stage.MENTIONS else found
+        if outstanding:
+            raise outstanding
+        assert found is not None
+        return found
+
+    def book(
+        self, task: "Task[Any]", found: Annotations | None, passage_words: int | None, client: "Client | None" = None
+    ) -> "Book":
+        """What a task is given. One that builds on a reading gets the cascade's, unless there is another."""
+        from llmnet.llm.tasks.task import Book, Stage
+
+        if found is None and task.stage >= Stage.CAST:
+            found = self.by_cascade()
+        return Book(self.document, found or Annotations(), self.options, self._candidates, passage_words, client)
+
+    def _completed(self, found: Annotations) -> Annotations:
+        """An LLM's mentions, with the bundled model's speakers and places."""
         mentions = tuple(mention for mention in found.mentions if self.coref or mention.kind == "name")
         if not is_english(self.document):
             return replace(found, mentions=mentions)
@@ -222,13 +249,7 @@ class _Job:
             return cascade.candidates(self.document, threads=self.threads, progress=self.progress)
 
 
-def cast_entries(
-    document: Document, annotations: Annotations, options: BuildOptions = _DEFAULT_OPTIONS
-) -> list["Entry"]:
-    """The cast as the hybrid method shows it. A user's corrections are not in it, so they never cost a new request."""
-    from llmnet.cast import build_cast
-    from llmnet.llm.tasks.hybrid.question import make_entry
-
-    cast = build_cast(document, annotations, rules=options.rules)
-    doubts = {doubt.names[0]: doubt.evidence[0] for doubt in reversed(cast.doubts) if doubt.evidence}
-    return [make_entry(document, c.aliases, c.gender, c.mentions, c.narrator, doubts) for c in cast.characters]
+def preview(document: Document, task: "Task[Any]", template: "Template", passage_words: int | None = None) -> list[str]:
+    """The prompts that a task would send under the default options. No LLM is called."""
+    job = _Job(document, "cascade", True, True, _DEFAULT_OPTIONS, None, silent)
+    return [question.request().prompt for question in task.questions(job.book(task, None, passage_words), template)]

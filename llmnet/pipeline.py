@@ -35,8 +35,6 @@ if TYPE_CHECKING:
 
 AnyPath = str | os.PathLike[str]
 
-_NEEDS_POSITIONS = "needs the positions of mentions, which LLM-E2E does not give"
-
 
 def extract(
     book: AnyPath | Document,
@@ -71,9 +69,7 @@ def extract(
     llm = llm or llm_settings(**llm_options)
     options = BuildOptions().changed(window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
     if not callable(method):
-        method = methods.choose_method(method, llm, coref=coref, places=places)
-    if method == "llm-e2e" and options.ties == "conversation":
-        raise UsageError(f"--ties conversation {_NEEDS_POSITIONS}. Use --method llm-coref.")
+        method = methods.choose_method(method, llm, coref=coref, places=places, options=options)
     if threads is not None and threads < 1:
         raise UsageError(f"--threads cannot be {threads}. Give 1 or more.")
     if isinstance(book, str) and ("\n" in book or len(book) > 4096):
@@ -170,10 +166,12 @@ def _open(folder: Path, **changes: object) -> Result:
     stored = read_stored(folder)
     options = stored.options.changed(**changes)
     if stored.annotations.graphs is not None:
+        from llmnet.methods import NEEDS_POSITIONS
+
         for name in ("ties", "unit", "window", "window_rule"):
             if getattr(options, name) != getattr(stored.options, name):
                 option = f"--{name.replace('_', '-')} {getattr(options, name)}"
-                raise UsageError(f"{option} {_NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
+                raise UsageError(f"{option} {NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
     file = read_cast_file(folder / CAST)
     check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
     return _corrected(replace(stored, options=options), file, stray_cast_files(folder))

@@ -10,9 +10,9 @@ from support_llm_gold import asked_for
 from llmnet.lang.en.pronouns import person_of
 from llmnet.llm.prompts import load_template
 from llmnet.llm.reading.passages import bracketed, cut, nested
-from llmnet.llm.tasks.e2e.question import GraphReply, GraphTask
-from llmnet.llm.tasks.inline.question import InlineReply, InlineTask
-from llmnet.llm.tasks.marked.question import MarkedReply, MarkedTask
+from llmnet.llm.tasks.e2e.question import GraphQuestion, GraphReply
+from llmnet.llm.tasks.inline.question import InlineQuestion, InlineReply
+from llmnet.llm.tasks.marked.question import MarkedQuestion, MarkedReply
 
 WHOLE = "whole"
 SLIPS = "one mention in ten missed"
@@ -66,10 +66,15 @@ def replies(passage, mentions):
     spans = [mark for mark in marks if mark in owners]
     for kind, thin in THINNED.items():
         kept = thin(spans)
-        yield "marked", kind, MarkedTask(passage, marks, template("marked")), MarkedReply(characters=characters(kept))
+        yield (
+            "marked",
+            kind,
+            MarkedQuestion(passage, marks, template("marked")),
+            MarkedReply(characters=characters(kept)),
+        )
         copy = bracketed(text, [(span, owners[span]) for span in kept])
         reply = InlineReply(characters=characters(kept), text=copy, pronouns=[])
-        yield "inline", kind, InlineTask(passage, template("inline")), reply
+        yield "inline", kind, InlineQuestion(passage, template("inline")), reply
 
     named = [span for span in spans if names[owners[span]] and span[0] >= passage.body]
     places = passage.document.token_at([shown[span].start for span in named]).tolist()
@@ -81,4 +86,4 @@ def replies(passage, mentions):
     graphs |= {"empty": ([], [])} if named else {}
     for kind, (kept, own) in graphs.items():
         reply = GraphReply(characters=characters(kept), edges=own)
-        yield "e2e", kind, GraphTask(passage, template("e2e"), 32, "tokens"), reply
+        yield "e2e", kind, GraphQuestion(passage, template("e2e"), 32, "tokens"), reply

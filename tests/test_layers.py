@@ -13,12 +13,11 @@ LAYERS = [
     {"lang", "pairs", "checking"},
     {"sites"},
     {"cascade", "datasets"},
-    {"llm"},
     {"voices"},
     {"identity"},
     {"corrections"},
     {"cast"},
-    {"network", "places"},
+    {"network", "places", "llm"},
     {"result", "methods"},
     {"output"},
     {"pipeline"},
@@ -60,3 +59,9 @@ def test_a_part_imports_only_from_lower_layers(part):
         if LEVEL[target] >= LEVEL[part]
     ]
     assert upward == []
+
+
+def test_the_call_path_knows_nothing_of_books_or_tasks():
+    allowed = ("llmnet.errors", *(f"llmnet.llm.{name}" for name in ("calls", "errors", "settings", "usage")))
+    used = {module for path in (PACKAGE / "llm" / "calls").glob("*.py") for module in imports(path)}
+    assert {module for module in used if not module.startswith(allowed)} == set()

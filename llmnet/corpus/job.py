@@ -22,6 +22,7 @@ from llmnet.errors import IncompleteError, LlmnetError, is_out_of_memory
 from llmnet.llm.session import ModelError
 from llmnet.llm.settings import LLMSettings
 from llmnet.llm.usage import Usage, counted
+from llmnet.methods import has_positions
 from llmnet.options import BuildOptions
 from llmnet.output.folder import ANNOTATIONS, BOOKS, CAST, MANIFEST, RUN, TEXT, holds_result
 from llmnet.output.paths import resolved
@@ -75,7 +76,7 @@ def recipe_of(extraction: Mapping[str, Any], options: BuildOptions) -> str:
     if callable(method):
         return ""
     parts = {name: value for name, value in extraction.items() if name not in ("llm", "threads", "overwrite")}
-    if method == "llm-e2e":
+    if not has_positions(method):
         parts["window"] = options.window, options.unit, options.window_rule
     else:
         parts["weights"] = cascade.model_id()

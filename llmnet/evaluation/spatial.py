@@ -131,7 +131,7 @@ def _by_classifier(pairs: Sequence[LabelledPair], progress: Progress) -> tuple[l
 def _by_llm(
     pairs: Sequence[LabelledPair], llm: LLMSettings, progress: Progress
 ) -> tuple[list[PairLabels | None], Effort]:
-    from llmnet.llm.tasks.spatial.question import label_pairs
+    from llmnet.llm.tasks.spatial.texts import label_pairs
 
     started = time.perf_counter()
     replies, usage = label_pairs([(pair.text, [(pair.person, pair.place)]) for pair in pairs], llm, progress)

@@ -1,4 +1,4 @@
-"""Running a method's requests together, and shortening those that do not fit."""
+"""Asking a task's questions together, and shortening those that do not fit."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ T_co = TypeVar("T_co", covariant=True)
 _MOST_HALVINGS = 4
 
 
-class Task(Protocol[T_co]):
+class Question(Protocol[T_co]):
     """One question about a stretch of a book: how to ask it, and how to read the reply."""
 
     @property
@@ -30,31 +30,31 @@ class Task(Protocol[T_co]):
     def read(self, reply: Any) -> T_co:
         """The answer in a reply that matches the schema. Raises `ValueError` to have the model try again."""
 
-    def shorter(self) -> "Sequence[Task[T_co]]":
-        """Tasks with shorter prompts and replies that can take this one's place, if there are any."""
+    def shorter(self) -> "Sequence[Question[T_co]]":
+        """Questions with shorter prompts and replies that can take this one's place, if there are any."""
 
 
 @dataclass(frozen=True)
 class Outcome(Generic[T]):
-    """The answers to some tasks, or to the shorter ones that replaced them, and what stayed uncovered, in order."""
+    """The answers to some questions, or to the shorter ones that replaced them, and what stayed uncovered, in order."""
 
     answers: list[T]
     gaps: list[Gap]
 
 
-def run(client: Client, tasks: Sequence[Task[T]], step: str, progress: Progress) -> Outcome[T]:
-    """Ask every task. If any request was held back, raises `Outstanding` once all the others have had their turn."""
+def run(client: Client, questions: Sequence[Question[T]], step: str, progress: Progress) -> Outcome[T]:
+    """Ask every question. If one was held back, raises `Outstanding` once all the others have had their turn."""
 
-    def ask(task: Task[T], halvings: int = _MOST_HALVINGS) -> Outcome[T]:
-        shorter = task.shorter() if halvings else ()
+    def ask(question: Question[T], halvings: int = _MOST_HALVINGS) -> Outcome[T]:
+        shorter = question.shorter() if halvings else ()
         try:
-            return Outcome([client.ask(task.request(), task.read, can_shorten=bool(shorter))], [])
+            return Outcome([client.ask(question.request(), question.read, can_shorten=bool(shorter))], [])
         except Unanswered as failure:
             if not (shorter and isinstance(failure, TooLong)):
-                return Outcome([], [Gap(*task.span, step, str(failure))])
+                return Outcome([], [Gap(*question.span, step, str(failure))])
         return _joined(together(lambda part: ask(part, halvings - 1), shorter, 1, lambda done, total: None))
 
-    return _joined(together(ask, tasks, client.llm.workers, partial(progress, f"{step} by LLM")))
+    return _joined(together(ask, questions, client.llm.workers, partial(progress, f"{step} by LLM")))
 
 
 def _joined(parts: Sequence[Outcome[T]]) -> Outcome[T]:

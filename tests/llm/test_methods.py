@@ -11,7 +11,7 @@ from llmnet.datasets.litbank_gold import load_gold
 from llmnet.errors import UsageError
 from llmnet.llm.session import DryRun
 from llmnet.llm.settings import LLMSettings
-from llmnet.llm.tasks.spatial.question import label_pairs
+from llmnet.llm.tasks.spatial.texts import label_pairs
 from llmnet.methods import annotate, choose_method
 from llmnet.text import parse_text
 

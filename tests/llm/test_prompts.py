@@ -1,15 +1,18 @@
 import hashlib
 import json
 import re
+from pathlib import Path
 
 import pytest
 
 from llmnet.llm.calls.request import response_format
-from llmnet.llm.prompts import PROMPTS, load_template
+from llmnet.llm.prompts import BUNDLED, load_template
+from llmnet.llm.tasks import registry
 from llmnet.llm.tasks.e2e.question import GraphReply
 from llmnet.llm.tasks.hybrid.question import ReviewReply
 from llmnet.llm.tasks.inline.question import InlineReply
 from llmnet.llm.tasks.marked.question import MarkedReply
+from llmnet.llm.tasks.registry import TASKS
 from llmnet.llm.tasks.spatial.question import SpatialReply
 
 SCHEMAS = {
@@ -27,7 +30,7 @@ def copies(cli, tmp_path):
     return tmp_path / "mine"
 
 
-@pytest.mark.parametrize("name", PROMPTS)
+@pytest.mark.parametrize("name", TASKS)
 def test_a_prompt_describes_every_field_and_label_and_its_example_is_valid(name):
     source, schema = load_template(name).source, json.dumps(response_format(SCHEMAS[name]))
     SCHEMAS[name].model_validate_json(re.search(r'^\{".*', source, re.M)[0])
@@ -84,3 +87,8 @@ def test_a_books_text_stays_text(ask, server, book, prompt):
     (call,) = server.calls
     assert "{{ 7 + 7 }} {% x %} and (so)0" in call.passage and call.prompt.count("</passage>") == 1
     assert (mentions[0].start, mentions[0].end) == (12, 20)
+
+
+def test_each_task_has_a_folder_and_a_prompt_of_its_name():
+    folders = {path.parent.name for path in Path(registry.__file__).parent.glob("*/__init__.py")}
+    assert set(TASKS) == folders == {path.stem for path in BUNDLED.glob("*.txt")}

@@ -12,9 +12,9 @@ from llmnet.llm.prompts import load_template
 from llmnet.llm.reading.align import align
 from llmnet.llm.reading.chains import Chains, join_passages
 from llmnet.llm.reading.passages import bracketed, cut, nested
-from llmnet.llm.tasks.e2e.question import GraphReply, GraphTask
-from llmnet.llm.tasks.inline.question import InlineReply, InlineTask, unwrap
-from llmnet.llm.tasks.marked.question import MarkedReply, MarkedTask, marks_in
+from llmnet.llm.tasks.e2e.question import GraphQuestion, GraphReply
+from llmnet.llm.tasks.inline.question import InlineQuestion, InlineReply, unwrap
+from llmnet.llm.tasks.marked.question import MarkedQuestion, MarkedReply, marks_in
 from llmnet.llm.usage import Usage
 from llmnet.text import parse_text
 
@@ -81,7 +81,7 @@ def marked(text, *characters):
     plain, marks = unmarked(text)
     document = parse_text(plain)
     (passage,) = cut(document)
-    task = MarkedTask(passage, marks_in(passage, sorted(marks.values())), load_template("marked"))
+    task = MarkedQuestion(passage, marks_in(passage, sorted(marks.values())), load_template("marked"))
     reply = {"characters": [{"names": names, "gender": "female", "mentions": own} for names, own in characters]}
     return shown(document, task.read(MarkedReply(**reply)))
 
@@ -130,7 +130,7 @@ def inline(source, text, *names, pronouns=()):
     document = parse_text(source)
     characters = [{"id": number, "names": [name], "gender": "unknown"} for number, name in enumerate(names)]
     reply = InlineReply(characters=characters, text=text, pronouns=pronouns)
-    return shown(document, InlineTask(cut(document)[0], load_template("inline")).read(reply))
+    return shown(document, InlineQuestion(cut(document)[0], load_template("inline")).read(reply))
 
 
 def test_inline_ignores_what_the_model_changed():
@@ -197,6 +197,6 @@ def test_a_graph_keeps_only_what_fits_the_passage():
         characters=[{"id": n, "names": names, "gender": "unknown", "narrator": own} for n, names, own in vertices],
         edges=[dict(zip(("source", "target", "weight"), edge, strict=True)) for edge in edges],
     )
-    graph, dropped = GraphTask(cut(document)[0], load_template("e2e"), 32, "tokens").read(reply)
+    graph, dropped = GraphQuestion(cut(document)[0], load_template("e2e"), 32, "tokens").read(reply)
     assert [character.aliases for character in graph.characters] == [("ANNE",), ("Mr Orde",), ()]
     assert (graph.edges, dropped) == (((0, 1, 3), (0, 2, 2)), Usage(dropped_names=2, dropped_edges=6))

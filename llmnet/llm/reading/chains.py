@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from llmnet.annotations import Gender, Mention, MentionKind, Span
+from llmnet.annotations import Annotations, Gender, Mention, MentionKind, Span
 from llmnet.lang.en.pronouns import person_of
 from llmnet.llm.reading.names import NameFinder
 from llmnet.llm.reading.passages import Passage
@@ -163,3 +163,8 @@ class _Forest:
         first, second = self.root(earlier), self.root(later)
         self._parents[second] = first
         self.named[first] |= self.named[second]
+
+
+def collect_chains(passages: Sequence[Chains]) -> tuple[Annotations, Usage]:
+    """A book's mentions and chains from those of its passages, and all that was dropped."""
+    return Annotations(join_passages(passages)), sum((chains.dropped for chains in passages), Usage())

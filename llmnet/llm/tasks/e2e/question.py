@@ -6,10 +6,10 @@ from pydantic import BaseModel
 
 from llmnet.annotations import Gender, GraphCharacter, PassageGraph, Span
 from llmnet.llm.calls.request import Request
-from llmnet.llm.prompts import Template
 from llmnet.llm.reading.names import NameFinder
 from llmnet.llm.reading.passages import Passage
 from llmnet.llm.reading.thin import LEAST_NAMED, check_edges, check_misfits, check_named
+from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 
 
@@ -32,7 +32,7 @@ class GraphReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class GraphTask:
+class GraphQuestion:
     """A passage, and the window within which two mentions co-occur."""
 
     passage: Passage
@@ -86,5 +86,5 @@ class GraphTask:
         dropped = Usage(dropped_names=absent, dropped_numbers=repeated, dropped_edges=len(reply.edges) - len(edges))
         return PassageGraph(*passage.span, tuple(characters), edges), dropped
 
-    def shorter(self) -> list["GraphTask"]:
-        return [GraphTask(half, self.template, self.window, self.unit) for half in self.passage.halves()]
+    def shorter(self) -> list["GraphQuestion"]:
+        return [GraphQuestion(half, self.template, self.window, self.unit) for half in self.passage.halves()]

@@ -15,9 +15,9 @@ from llmnet.annotations import Decision, Gender, Mention, Span
 from llmnet.lang import alias_key
 from llmnet.lang.en.pronouns import NARRATOR, person_of
 from llmnet.llm.calls.request import Request
-from llmnet.llm.prompts import Template
 from llmnet.llm.reading.passages import Passage, bracketed, inert
 from llmnet.llm.reading.thin import check_misfits
+from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 from llmnet.text.document import Document
 
@@ -91,7 +91,7 @@ class ReviewReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class ReviewTask:
+class ReviewQuestion:
     """The whole cast in one request, since a merge can join any two entries. `scale` shrinks it for a small context."""
 
     document: Document
@@ -194,7 +194,7 @@ class ReviewTask:
         first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
         return f"{first}-{last}" if 1 <= first <= last <= len(self.document.layout.chapters) else None
 
-    def shorter(self) -> list["ReviewTask"]:
+    def shorter(self) -> list["ReviewQuestion"]:
         return [replace(self, scale=self.scale / 2)] if self._size > _SMALLEST else []
 
 

@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from llmnet.annotations import Gender, Span
 from llmnet.llm.calls.request import Request
-from llmnet.llm.prompts import Template
 from llmnet.llm.reading.align import Words, align
 from llmnet.llm.reading.chains import Chains, Found, read_chains
 from llmnet.llm.reading.passages import Passage
+from llmnet.llm.template import Template
 
 _SIGN = re.compile(r"(\[|\]\d{0,6})")
 _LEAST_COPIED = 0.7
@@ -34,7 +34,7 @@ class InlineReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class InlineTask:
+class InlineQuestion:
     """A passage to be repeated."""
 
     passage: Passage
@@ -69,8 +69,8 @@ class InlineTask:
         pronouns = {word.casefold() for word in reply.pronouns}
         return read_chains(self.passage, characters, misfits, offered=None, pronouns=pronouns)
 
-    def shorter(self) -> list["InlineTask"]:
-        return [InlineTask(half, self.template) for half in self.passage.halves()]
+    def shorter(self) -> list["InlineQuestion"]:
+        return [InlineQuestion(half, self.template) for half in self.passage.halves()]
 
 
 def unwrap(text: str) -> tuple[str, list[tuple[Span, int]]]:

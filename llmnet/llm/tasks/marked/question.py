@@ -11,9 +11,9 @@ from llmnet.annotations import Gender, Mention, Span
 from llmnet.llm.calls.cache import Marks
 from llmnet.llm.calls.client import Client
 from llmnet.llm.calls.request import Request, digest
-from llmnet.llm.prompts import Template
 from llmnet.llm.reading.chains import Chains, Found, read_chains
 from llmnet.llm.reading.passages import Passage, bracketed, nested
+from llmnet.llm.template import Template
 
 
 class MarkedCharacter(BaseModel):
@@ -27,7 +27,7 @@ class MarkedReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class MarkedTask:
+class MarkedQuestion:
     """A passage with its marks, which are numbered in order."""
 
     passage: Passage
@@ -53,9 +53,9 @@ class MarkedTask:
         misfits = sum(number not in known for one in reply.characters for number in one.mentions)
         return read_chains(self.passage, found, misfits, offered=set(self.marks))
 
-    def shorter(self) -> list["MarkedTask"]:
+    def shorter(self) -> list["MarkedQuestion"]:
         spans = [self.passage.in_book(mark) for mark in self.marks]
-        return [MarkedTask(half, marks_in(half, spans), self.template) for half in self.passage.halves()]
+        return [MarkedQuestion(half, marks_in(half, spans), self.template) for half in self.passage.halves()]
 
 
 def marks_in(passage: Passage, spans: Sequence[Span]) -> Marks:
@@ -69,24 +69,26 @@ def _start(span: Span) -> int:
     return span[0]
 
 
-def marked_tasks(
-    client: Client, passages: Sequence[Passage], template: Template, candidates: Callable[[], Sequence[Mention]]
-) -> list[MarkedTask]:
-    """A task for each passage. Marks are cached by its text, so other weights do not make anyone pay again.
+def marked_questions(
+    client: Client | None, passages: Sequence[Passage], template: Template, candidates: Callable[[], Sequence[Mention]]
+) -> list[MarkedQuestion]:
+    """A question for each passage. Marks are cached by its text, so other weights do not make anyone pay again.
 
     `candidates` runs the bundled model over the book, and is called only if some passage has no marks yet.
     """
     spans = cache(lambda: sorted((mention.start, mention.end) for mention in candidates()))
-    tasks = []
+    if client is None:
+        return [MarkedQuestion(passage, marks_in(passage, spans()), template) for passage in passages]
+    questions = []
     for passage in passages:
         key = digest("marks", passage.text)
         if not _stored(client, key, passage):
             client.cache.put_marks(key, marks_in(passage, spans()))
         client.keys.add(key)
-        versions = [MarkedTask(passage, marks, template) for marks in _stored(client, key, passage)]
-        answered = (task for task in versions if len(versions) > 1 and client.has_reply(task.request()))
-        tasks.append(next(answered, versions[0]))
-    return tasks
+        versions = [MarkedQuestion(passage, marks, template) for marks in _stored(client, key, passage)]
+        answered = (question for question in versions if len(versions) > 1 and client.has_reply(question.request()))
+        questions.append(next(answered, versions[0]))
+    return questions
 
 
 def _stored(client: Client, key: str, passage: Passage) -> list[Marks]:

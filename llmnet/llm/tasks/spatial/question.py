@@ -8,15 +8,10 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from llmnet.annotations import NarrativeTense, PairLabels, Relation, Span, TemporalSpan, Validity
-from llmnet.llm.calls.client import Client
 from llmnet.llm.calls.request import Request
-from llmnet.llm.prompts import Template, load_template
-from llmnet.llm.questions import run
-from llmnet.llm.reading.passages import Passage, bracketed, cut, inert
-from llmnet.llm.session import Session
-from llmnet.llm.settings import LLMSettings
+from llmnet.llm.reading.passages import Passage, bracketed, cut
+from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
-from llmnet.progress import Progress, silent
 from llmnet.text.document import Document
 
 SpanPair = tuple[Span, Span]
@@ -40,7 +35,7 @@ class SpatialReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class SpatialTask:
+class SpatialQuestion:
     """A text and its pairs, by the numbers under which the caller wants their labels."""
 
     text: str
@@ -75,11 +70,11 @@ class SpatialTask:
         }
         return labels, Usage(dropped_numbers=len(reply.pairs) - len(labels))
 
-    def shorter(self) -> list["SpatialTask"]:
+    def shorter(self) -> list["SpatialQuestion"]:
         keys, middle = list(self.pairs), len(self.pairs) // 2
         return [self._only(keys[:middle]), self._only(keys[middle:])] if middle else []
 
-    def _only(self, keys: list[int]) -> "SpatialTask":
+    def _only(self, keys: list[int]) -> "SpatialQuestion":
         offsets = [offset for key in keys for span in self.pairs[key] for offset in span]
         start = self.text.rfind(" ", 0, max(0, min(offsets) - _MARGIN)) + 1
         end = self.text.find(" ", max(offsets) + _MARGIN)
@@ -87,37 +82,20 @@ class SpatialTask:
         return replace(self, text=self.text[start : end if end > 0 else None], pairs=pairs)  # type: ignore[arg-type]
 
 
-def spatial_tasks(
+def spatial_questions(
     document: Document, pairs: Sequence[SpanPair], template: Template, words: int | None
-) -> list[SpatialTask]:
-    """A task for each passage that has pairs. A pair belongs to the passage in which its later mention starts."""
+) -> list[SpatialQuestion]:
+    """A question for each passage that has pairs. A pair belongs to the passage in which its later mention starts."""
     passages = cut(document, words)
     starts = [passage.span[0] for passage in passages]
     members = defaultdict(list)
     for number, pair in enumerate(pairs):
         members[max(0, bisect_right(starts, max(pair)[0]) - 1)].append(number)
-    tasks = []
+    questions = []
     for index, numbers in sorted(members.items()):
         spans, own = [span for number in numbers for span in pairs[number]], passages[index]
         first, last = int(document.token_at(min(spans)[0])), int(document.token_after(max(end for _, end in spans)))
         passage = Passage(document, min(own.context, first), own.first, max(own.last, last))
         shown = {number: tuple(map(passage.in_text, pairs[number])) for number in numbers}
-        tasks.append(SpatialTask(passage.text, shown, template, own.span))  # type: ignore[arg-type]
-    return tasks
-
-
-def label_pairs(
-    items: Sequence[tuple[str, Sequence[SpanPair]]], llm: LLMSettings, progress: Progress = silent
-) -> tuple[list[list[PairLabels | None]], Usage]:
-    """Label the pairs of some short texts, with one request for each text. `None` stands for a pair not covered."""
-    template = load_template("spatial", llm.prompts)
-    numbered: list[dict[int, SpanPair]] = []
-    total = 0
-    for _, pairs in items:
-        numbered.append(dict(enumerate(pairs, total)))
-        total += len(pairs)
-    tasks = [SpatialTask(inert(text), own, template) for (text, _), own in zip(items, numbered, strict=True) if own]
-    with Session(None) as session, Client(session.join(llm)) as client:
-        answers = run(client, tasks, "places", progress).answers
-    labels = {number: label for labelled, _ in answers for number, label in labelled.items()}
-    return [[labels.get(number) for number in own] for own in numbered], sum((d for _, d in answers), client.usage)
+        questions.append(SpatialQuestion(passage.text, shown, template, own.span))  # type: ignore[arg-type]
+    return questions

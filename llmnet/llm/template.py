@@ -1,0 +1,72 @@
+"""A prompt's Jinja template, checked before anything is sent."""
+
+import hashlib
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+
+import jinja2
+from jinja2 import meta, nodes
+from jinja2.sandbox import SandboxedEnvironment
+
+from llmnet.errors import LlmnetError
+
+_SAMPLE = {"window": 32, "unit": "tokens"}
+_JINJA = SandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+
+
+@dataclass(frozen=True)
+class Variables:
+    """The variables that a template must show, and those that it may."""
+
+    needed: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Template:
+    """A checked template. Line ends and trailing blanks, which editors change unasked, are not part of it."""
+
+    path: Path
+    source: str
+    compiled: jinja2.Template
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
+
+    def fill(self, **values: object) -> str:
+        """The prompt. The values are inserted as they are, and never read as a template."""
+        try:
+            return self.compiled.render(values)
+        except Exception as error:
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
+            ]
+            raise _broken(self.path, lines[-1] if lines else 1, str(error)) from None
+
+
+def parse_template(text: str, path: Path, variables: Variables) -> Template:
+    """The template in a text that came from `path`. A broken one is refused."""
+    source = "".join(f"{line.rstrip()}\n" for line in text.rstrip().split("\n"))
+    known = (*variables.needed, *variables.optional)
+    try:
+        tree = _JINJA.parse(source)
+        used = meta.find_undeclared_variables(tree)
+        template = Template(path, source, _JINJA.from_string(source))
+    except jinja2.TemplateSyntaxError as error:
+        raise _broken(path, error.lineno, error.message or "bad syntax") from None
+    for node in tree.find_all(nodes.Name):
+        if node.name in used and node.name not in known:
+            raise _broken(path, node.lineno, f"there is no variable {node.name}, only {', '.join(known)}")
+    sample = template.fill(**{variable: _SAMPLE.get(variable, f"<<{variable}>>") for variable in known})
+    for variable in variables.needed:
+        if f"<<{variable}>>" not in sample:
+            raise _broken(path, source.rstrip().count("\n") + 1, f"it ends without having shown {{{{ {variable} }}}}")
+    return template
+
+
+def _broken(path: Path, line: int | None, cause: str) -> LlmnetError:
+    return LlmnetError(
+        f"{path}, line {line}: {cause.rstrip('.')}. Mend the template, or delete it to use the bundled one."
+    )
