@@ -11,6 +11,7 @@ Validity = Literal["VALID", "INVALID"]
 Relation = Literal["IN", "NEAR", "THRU", "TO", "FROM", "NO REL"]
 TemporalSpan = Literal["PUNCTUAL", "HABITUAL"]
 NarrativeTense = Literal["ONGOING", "ALREADY HAPPENED"]
+FieldKind = Literal["value", "character", "quote"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,40 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell:
+    """A value in the answer to a user's task. `span` is where a quote stands, or a mention of a character."""
+
+    value: bool | int | float | str
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TaskRow:
+    """One answer about a passage. Each field has any number of cells."""
+
+    start: int
+    end: int
+    cells: tuple[tuple[Cell, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TaskTable:
+    """A model's answers to a user's task, with the name and the kind of each field."""
+
+    name: str
+    model: str
+    fields: tuple[tuple[str, FieldKind], ...]
+    rows: tuple[TaskRow, ...] = ()
+
+    @property
+    def columns(self) -> list[str]:
+        """The header of its CSV file."""
+        suffixes = {"value": ("",), "character": ("", "_name"), "quote": ("", "_start", "_end")}
+        own = (field + suffix for field, kind in self.fields for suffix in suffixes[kind])
+        return ["chapter", *own, "passage_start", "passage_end"]
+
+
+@dataclass(frozen=True, slots=True)
 class Annotations:
     """All that the models said about one text, each sequence in text order. `graphs` is LLM-E2E's alone."""
 
@@ -122,3 +157,4 @@ class Annotations:
     gaps: tuple[Gap, ...] = ()
     weak_chains: bool = False
     """Whether a chain that holds two unlike names is only a hint that they are one person's, as the cascade's is."""
+    tasks: tuple[TaskTable, ...] = ()

@@ -1,8 +1,10 @@
 """The one place that chooses among the cascade, LLM-Coref, LLM-E2E and the hybrid method."""
 
+import os
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, get_args
 
 from llmnet import cascade
@@ -74,9 +76,11 @@ def choose_method(
     coref: bool = True,
     places: Places = True,
     options: BuildOptions = _DEFAULT_OPTIONS,
+    tasks: Sequence[Path] = (),
 ) -> str:
     """The method to run, after checking that the options agree: by default the cascade, or LLM-Coref with a model."""
     method = method or ("llm-coref" if llm else "cascade")
+    _check_tasks(tasks, llm)
     if method not in get_args(Method):
         raise UsageError(f"There is no method called {method}. Choose from {', '.join(get_args(Method))}.")
     if places not in (True, False, "llm"):
@@ -84,10 +88,13 @@ def choose_method(
     if llm is None and (method != "cascade" or places == "llm"):
         needs = "--places llm" if method == "cascade" else f"--method {method}"
         raise UsageError(f"{needs} needs an LLM. Name one with --model PROVIDER/NAME.")
-    if llm and method == "cascade" and places != "llm":
-        raise UsageError("--method cascade asks no LLM. Drop --model, add --places llm, or use --method hybrid.")
+    if llm and method == "cascade" and places != "llm" and not tasks:
+        raise UsageError(
+            "--method cascade asks no LLM. Drop --model, add --places llm or --task, or use --method hybrid."
+        )
     on_mentions = {
         "--places llm": places == "llm",
+        "--task": bool(tasks),
         "--no-coref": not coref,
         f"--ties {options.ties}": options.ties != _DEFAULT_OPTIONS.ties,
         f"--window-rule {options.window_rule}": options.window_rule != "distance",
@@ -95,6 +102,25 @@ def choose_method(
     if not has_positions(method) and (option := next(filter(on_mentions.get, on_mentions), None)):
         raise UsageError(f"{option} {NEEDS_POSITIONS}. Use --method llm-coref.")
     return method
+
+
+def _check_tasks(tasks: Sequence[Path], llm: LLMSettings | None) -> None:
+    if tasks and llm is None:
+        raise UsageError("--task needs an LLM. Name one with --model PROVIDER/NAME.")
+
+
+def task_files(given: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None) -> list[Path]:
+    """The option `task`, which is a file or several."""
+    paths = [given] if isinstance(given, str | os.PathLike) else given or []
+    return [Path(path).expanduser() for path in paths]
+
+
+def own_tasks(paths: Sequence[Path], prompts: Path | None = None) -> list[tuple["Task[Any]", "Template"]]:
+    """A user's tasks, each with its template. A mistake in any is refused."""
+    from llmnet.llm.prompts import load_template
+    from llmnet.llm.tasks.custom import TASK, load_tasks
+
+    return load_tasks(paths, load_template(TASK.name, prompts)) if paths else []
 
 
 def annotate(
@@ -106,34 +132,38 @@ def annotate(
     places: Places = True,
     options: BuildOptions = _DEFAULT_OPTIONS,
     threads: int | None = None,
+    tasks: Sequence[Path] = (),
     progress: Progress = silent,
 ) -> Extraction:
-    """Run one method on a document.
+    """Run one method on a document, and then the user's own `tasks`.
 
     With an LLM, it raises `DryRun` for a dry run, and `IncompleteError` while requests are outstanding. Settings that
     belong to a `Session` raise `Outstanding` for both, and leave the total to the session.
     """
     if callable(method):
-        name = getattr(method, "__name__", type(method).__name__)
-        return Extraction(checked(method(document), document), Usage(), Provenance(name))
-    method = choose_method(method, llm, coref=coref, places=places, options=options)
+        _check_tasks(tasks, llm)
+        name, weights, llm = getattr(method, "__name__", type(method).__name__), False, llm if tasks else None
+    else:
+        name = method = choose_method(method, llm, coref=coref, places=places, options=options, tasks=tasks)
+        weights = llm is None or (has_positions(method) and is_english(document))
     job = _Job(document, method, coref, places, options, threads, progress)
+    provenance = Provenance(name, weights=cascade.model_id() if weights else None)
     if llm is None:
-        return Extraction(job.by_cascade(), Usage(), Provenance(method, weights=cascade.model_id()))
+        return Extraction(job.without_llm(), Usage(), provenance)
 
     from llmnet.llm.calls.client import Client
     from llmnet.llm.prompts import load_template
     from llmnet.llm.session import Session
 
     steps = [(task, load_template(task.name, llm.prompts)) for task in job.tasks(llm)]
+    steps += own_tasks(tasks, llm.prompts)
     with Session(None) as session, Client(session.join(llm)) as client:
         annotations = job.by_llm(client, steps)
     given: dict[str, str | int | None] = {"api_base": llm.public_api_base, "passage_words": llm.passage_words}
     replay = {name: value for name, value in given.items() if value} | llm.sampling
-    provenance = Provenance(
-        method,
-        llm.model,
-        weights=cascade.model_id() if has_positions(method) and is_english(document) else None,
+    provenance = replace(
+        provenance,
+        model=llm.model,
         prompt=steps[0][0].name if method == "llm-coref" else None,
         prompts={task.name: template.sha256 for task, template in steps},
         settings=replay,
@@ -173,7 +203,7 @@ def annotate_many(
 @dataclass(frozen=True)
 class _Job:
     document: Document
-    method: str
+    method: str | Extractor
     coref: bool
     places: Places
     options: BuildOptions
@@ -187,15 +217,18 @@ class _Job:
 
         english = is_english(self.document)
         prompt = (llm.prompt or ("marked" if english else "inline")) if self.method == "llm-coref" else None
-        tasks = [task for task in TASKS.values() if task.wanted(Choice(self.method, prompt, self.places))]
-        if not (english or all(task.any_language for task in tasks)):
+        tasks = [task for task in TASKS.values() if task.wanted(Choice(str(self.method), prompt, self.places))]
+        if not (english or (self.method != "cascade" and all(task.any_language for task in tasks))):
             raise UsageError(
                 "This text is not English, so the bundled model cannot read it. Use --method llm-coref or llm-e2e, "
                 "without --prompt marked or --places llm."
             )
         return tasks
 
-    def by_cascade(self) -> Annotations:
+    def without_llm(self) -> Annotations:
+        """The reading of the user's own extractor, or else the cascade's."""
+        if callable(self.method):
+            return checked(self.method(self.document), self.document)
         with _bundled_model:
             return cascade.annotate(
                 self.document, coref=self.coref, places=bool(self.places), threads=self.threads, progress=self.progress
@@ -230,7 +263,7 @@ class _Job:
         from llmnet.llm.tasks.task import Book, Stage
 
         if found is None and task.stage >= Stage.CAST:
-            found = self.by_cascade()
+            found = self.without_llm()
         return Book(self.document, found or Annotations(), self.options, self._candidates, passage_words, client)
 
     def _completed(self, found: Annotations) -> Annotations:

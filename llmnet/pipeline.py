@@ -21,7 +21,7 @@ from llmnet.output.files import write_folder
 from llmnet.output.folder import CAST, check_destination, locked, stale_corpus, stray_cast_files
 from llmnet.output.lookup import Evidence, find_evidence
 from llmnet.output.paths import portable
-from llmnet.output.replacement import check_coverage, check_text, earlier_result
+from llmnet.output.replacement import check_coverage, check_text, earlier_result, with_earlier_tasks
 from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
@@ -50,6 +50,7 @@ def extract(
     ties: TieKind | None = None,
     encoding: str | None = None,
     chapters: str | None = None,
+    task: AnyPath | Sequence[AnyPath] | None = None,
     overwrite: bool = False,
     threads: int | None = None,
     progress: Progress = silent,
@@ -68,8 +69,9 @@ def extract(
         raise UsageError(f"Give either llm or {next(iter(llm_options))}, not both.")
     llm = llm or llm_settings(**llm_options)
     options = BuildOptions().changed(window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+    tasks = methods.task_files(task)
     if not callable(method):
-        method = methods.choose_method(method, llm, coref=coref, places=places, options=options)
+        method = methods.choose_method(method, llm, coref=coref, places=places, options=options, tasks=tasks)
     if threads is not None and threads < 1:
         raise UsageError(f"--threads cannot be {threads}. Give 1 or more.")
     if isinstance(book, str) and ("\n" in book or len(book) > 4096):
@@ -79,7 +81,7 @@ def extract(
         raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for a folder of books.")
     folder = None if out is None else _path(out)
     if folder:
-        check_destination(folder, [path for path in (source, llm.batch if llm else None) if path])
+        check_destination(folder, [path for path in (source, llm.batch if llm else None, *tasks) if path])
 
     progress("reading", 0, 1)
     document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
@@ -97,6 +99,7 @@ def extract(
         places=places,
         options=options,
         threads=threads,
+        tasks=tasks,
         progress=progress,
     )
     progress("building the cast", 0, 1)
@@ -112,11 +115,15 @@ def extract(
         "usage": asdict(extraction.usage),
     }
     strays = stray_cast_files(folder) if folder else []
-    result = _corrected(Stored(document, extraction.annotations, options, run), file, late_mistakes + strays)
+    stored, outdated = with_earlier_tasks(Stored(document, extraction.annotations, options, run), folder)
+    removed = [f"{path.name} was for another text, and is removed. Run its --task again." for path in outdated]
+    result = _corrected(stored, file, late_mistakes + strays + removed)
     if folder:
         with locked(folder, create=True):  # another run may have written here while the model ran
-            _check_replacement(folder, document, extraction.annotations, name, overwrite)
+            _check_replacement(folder, document, stored.annotations, name, overwrite)
             write_folder(result, folder, progress)
+            for path in outdated:
+                path.unlink(missing_ok=True)
     return _announced(result, folder)
 
 

@@ -9,7 +9,7 @@ PACKAGE = Path(__file__).parent.parent / "llmnet"
 
 LAYERS = [
     {"trees", "errors", "progress", "cores", "annotations", "prompts"},
-    {"text", "options"},
+    {"text", "options", "user_code"},
     {"lang", "pairs", "checking"},
     {"sites"},
     {"cascade", "datasets"},

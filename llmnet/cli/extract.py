@@ -9,6 +9,7 @@ from llmnet.cli import build_options as shared
 from llmnet.cli.llm_options import llm_options
 from llmnet.errors import UsageError
 from llmnet.options import Method
+from llmnet.user_code import load_extractor
 
 
 @llm_options()
@@ -19,6 +20,14 @@ def command(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an earlier result's.")],
     llm: dict[str, Any],
     method: Annotated[Method | None, typer.Option(help="Default: cascade, or llm-coref once --model is given.")] = None,
+    extractor: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.py:NAME", help="Your function from Document to Annotations, as the method."),
+    ] = None,
+    task: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Also ask the LLM your own question; the rows go to a CSV file. Repeatable."),
+    ] = None,
     no_coref: Annotated[bool, typer.Option("--no-coref", help="Count names alone, without pronouns.")] = False,
     places: Annotated[
         Literal["bundled", "llm"] | None, typer.Option(help="What puts characters in places. Default: bundled.")
@@ -53,8 +62,13 @@ def command(
     """
     if places and no_places:
         raise UsageError("--places and --no-places contradict each other. Keep one.")
+    if extractor and (method or no_coref or places or no_places or ("model" in llm and not task)):
+        raise UsageError(
+            "--extractor is the whole method. Drop --method, --no-coref, --places and, without --task, --model."
+        )
     options: dict[str, Any] = {
-        "method": method,
+        "method": load_extractor(extractor) if extractor else method,
+        "task": task,
         "coref": not no_coref,
         "places": "llm" if places == "llm" else not no_places,
         "window": window,

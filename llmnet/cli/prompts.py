@@ -38,7 +38,7 @@ def list_(context: typer.Context, folder: Copies = None) -> None:
 @app.command()
 def show(
     context: typer.Context,
-    name: Annotated[str, typer.Argument(help="A prompt's name, as 'llmnet prompts' lists it.")],
+    name: Annotated[str, typer.Argument(help="A prompt's name, as 'llmnet prompts' lists it, or a task's file.")],
     book: Annotated[Path | None, typer.Argument(help="Fill the prompt in from this book.")] = None,
     passage: Annotated[int, typer.Option(min=1, help="Which of the book's requests to show.")] = 1,
     passage_words: Annotated[int | None, typer.Option(min=20, help="The longest passage. Default: 2500.")] = None,
@@ -47,16 +47,19 @@ def show(
 ) -> None:
     """Print a prompt: its template, or with a book, what would be sent for one passage. It calls no LLM."""
     from llmnet.llm.prompts import load_template
+    from llmnet.llm.tasks.registry import TASKS
+    from llmnet.methods import own_tasks, preview
 
-    template = load_template(name, folder or context.obj)
+    if Path(name).suffix:
+        ((task, template),) = own_tasks([Path(name)], folder or context.obj)
+    else:
+        template, task = load_template(name, folder or context.obj), TASKS[name]
     if book is None:
         typer.echo(template.source.rstrip())
         return
-    from llmnet.llm.tasks.registry import TASKS
-    from llmnet.methods import preview
     from llmnet.text import read_book
 
-    sent = preview(read_book(book, encoding=encoding), TASKS[name], template, passage_words)
+    sent = preview(read_book(book, encoding=encoding), task, template, passage_words)
     if passage > len(sent):
         raise UsageError(f"{book} makes {counted(len(sent), 'request')} with this prompt, so there is no {passage}.")
     typer.echo(sent[passage - 1])

@@ -25,6 +25,8 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
         _print_tables(result)
     if not result.has_positions:
         console.print("LLM-E2E gives no positions: there are no mentions, speakers or places, and the window is fixed.")
+    for table in result.annotations.tasks:
+        console.print(printable(f"{table.name}.csv has {counted(len(table.rows), 'row')} from {table.model}."))
     if with_usage:
         console.print(f"LLM: {Usage(**result.run['usage'])}")
     console.print(

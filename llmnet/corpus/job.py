@@ -80,7 +80,9 @@ def recipe_of(extraction: Mapping[str, Any], options: BuildOptions) -> str:
         parts["window"] = options.window, options.unit, options.window_rule
     else:
         parts["weights"] = cascade.model_id()
-    if method == "hybrid":
+    if tasks := extraction.get("task"):
+        parts["task"] = [(path.name, _digest([path])) for path in tasks]
+    if method == "hybrid" or tasks:
         parts["rules"] = options.rules
     if llm:
         folders = filter(None, (Path(str(files("llmnet.prompts"))), llm.prompts))

@@ -20,7 +20,7 @@ from llmnet.corpus.workers import run_locally
 from llmnet.errors import IncompleteError, LlmnetError, UsageError
 from llmnet.llm.session import Session
 from llmnet.llm.settings import LLMSettings, llm_settings
-from llmnet.methods import choose_method
+from llmnet.methods import choose_method, own_tasks, task_files
 from llmnet.options import BuildOptions
 from llmnet.output.folder import holds_result
 from llmnet.pipeline import AnyPath
@@ -61,7 +61,7 @@ def extract_corpus(
     extraction = _extraction_options(options)
     llm: LLMSettings | None = extraction["llm"]
     table = _absolute(metadata) if metadata else None
-    manifest = _survey(folder, out, [path for path in (table, llm and llm.batch) if path])
+    manifest = _survey(folder, out, [path for path in (table, llm and llm.batch, *extraction.get("task", ())) if path])
     manifest = manifest.model_copy(update={"options": build_options, "metadata": table, "group_by": group_by})
     rows = _read_metadata(out, manifest)
     recipe = recipe_of(extraction, build_options)
@@ -127,15 +127,18 @@ def build_corpus(
 def _extraction_options(options: dict[str, Any]) -> dict[str, Any]:
     """The options checked and spelled out, with paths that hold in any worker."""
     extraction = {name: options.pop(name, default) for name, default in _EXTRACTION_DEFAULTS.items()}
-    llm = options.pop("llm", None)
+    llm, tasks = options.pop("llm", None), [_absolute(path) for path in task_files(options.pop("task", None))]
     if llm and options:
         raise UsageError(f"Give either llm or {next(iter(options))}, not both.")
     if llm := llm or llm_settings(**options):
         llm = llm.model_copy(update={name: _absolute(value) for name, value in llm if isinstance(value, Path)})
     if not callable(extraction["method"]):
         extraction["method"] = choose_method(
-            extraction["method"], llm, coref=extraction["coref"], places=extraction["places"]
+            extraction["method"], llm, coref=extraction["coref"], places=extraction["places"], tasks=tasks
         )
+    if tasks:
+        own_tasks(tasks, llm.prompts if llm else None)  # a mistake ends the run before any book is read
+        extraction["task"] = tasks
     return extraction | {"llm": llm}
 
 

@@ -10,6 +10,7 @@ from llmnet.corpus.analyses import Finding
 from llmnet.corpus.measures import BookTables, Comparison, Means, Row
 from llmnet.corpus.metadata import Metadata
 from llmnet.output.csv_file import ENCODING, write_csv
+from llmnet.output.task_tables import TASK_FILES
 
 COMBINED = ("characters", "edges", "places", "placements", "itineraries")
 BOOK_COLUMNS = (
@@ -60,7 +61,11 @@ def write_tables(
 
     `folders` and `measured` hold the books that have a result, and `books` every book's `BOOK_COLUMNS`.
     """
-    headers = {name: _header(folders, name) for name in COMBINED}
+    tasks = sorted({path.stem for folder in folders.values() for path in folder.glob(TASK_FILES)})
+    sources = dict.fromkeys(COMBINED, folders) | {
+        name: {book: folder for book, folder in folders.items() if (folder / f"{name}.csv").is_file()} for name in tasks
+    }
+    headers = {name: _header(own, name) for name, own in sources.items()}
     taken = {"book", *BOOK_COLUMNS, *_BY_BOOK, *(column for header in headers.values() for column in header)}
     extra = _free_names(metadata.columns, taken)
     known = {book: [_number_or_text(cell) for cell in metadata.cells(book)] for book in books}
@@ -70,8 +75,8 @@ def write_tables(
         write_csv(draft / f"{name}.csv", ("book", *columns, *extra), joined)
 
     for name, header in headers.items():
-        rows = ((book, row) for book, folder in folders.items() for row in read_table(folder, name))
-        write(name, header, ((book, [row.get(column) for column in header]) for book, row in rows))
+        rows = ((book, row) for book, folder in sources[name].items() for row in read_table(folder, name))
+        write(name, header, ((book, [_number_or_text(row.get(c) or "") for c in header]) for book, row in rows))
     write("books", BOOK_COLUMNS, ((book, [row.get(column) for column in BOOK_COLUMNS]) for book, row in books.items()))
     write("analyses_by_book", _BY_BOOK, _by_book(measured))
 
@@ -103,10 +108,12 @@ def _rounded(value: float | None) -> float | None:
 
 
 def _header(folders: Mapping[str, Path], name: str) -> list[str]:
+    """Every column that some book has. A task's can differ, where a book keeps the rows of its earlier version."""
+    columns: dict[str, None] = {}
     for folder in folders.values():
         with (folder / f"{name}.csv").open(encoding=ENCODING, newline="") as file:
-            return next(csv.reader(file))
-    return []
+            columns |= dict.fromkeys(next(csv.reader(file), ()))
+    return list(columns)
 
 
 def _free_names(columns: Sequence[str], taken: set[str]) -> list[str]:

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from llmnet import cascade, methods
 from llmnet.datasets.litbank_gold import Gold
+from llmnet.errors import LlmnetError
 from llmnet.evaluation.comparison import Effort
 from llmnet.evaluation.stages import gold_annotations, names_only, with_gold_chains
 from llmnet.evaluation.systems import System
@@ -107,7 +108,9 @@ def _finish(system: System, texts: Texts, model_pass: _Pass, options: BuildOptio
     results, failures, gaps, provenance = {}, {}, 0, {}
     for key, extraction in done.items():
         if isinstance(extraction, Exception):
-            failures[key] = f"{type(extraction).__name__}: {extraction}"
+            failures[key] = ("" if isinstance(extraction, LlmnetError) else f"{type(extraction).__name__}: ") + str(
+                extraction
+            )
             continue
         annotations, provenance = extraction.annotations, asdict(extraction.provenance)
         if annotations.gaps:

@@ -1,13 +1,11 @@
 """The systems that a benchmark can compare, from the words that name them."""
 
-import runpy
-import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import import_module
 from itertools import product
 from pathlib import Path
 
+from llmnet import user_code
 from llmnet.errors import UsageError
 from llmnet.llm.settings import LLMSettings, Prompt
 from llmnet.methods import Extractor
@@ -64,17 +62,7 @@ def parse_systems(names: Sequence[str], llms: Sequence[LLMSettings] = ()) -> lis
 def load_extractor(address: str) -> System:
     """A user's function from a `Document` to `Annotations`, at `FILE.py:NAME` or `MODULE:NAME`."""
     home, _, name = address.rpartition(":")
-    if not home or not name.isidentifier():
-        raise UsageError(f"--extractor takes FILE.py:FUNCTION or MODULE:FUNCTION, not {address}.")
-    is_file = home.endswith(".py")
-    sys.path.append(str(Path(home).resolve().parent if is_file else Path.cwd()))
-    try:
-        found = (runpy.run_path(home) if is_file else vars(import_module(home))).get(name)
-    except Exception as error:
-        raise UsageError(f"Cannot load {home}: {type(error).__name__}: {error}. Check --extractor.") from error
-    if not callable(found):
-        raise UsageError(f"{home} has no function called {name}. Check --extractor.")
-    return System(f"{Path(home).stem if is_file else home}:{name}", found)
+    return System(f"{Path(home).stem if home.endswith('.py') else home}:{name}", user_code.load_extractor(address))
 
 
 def against_baseline(names: Sequence[str], baseline: str | None) -> list[tuple[str, str]]:

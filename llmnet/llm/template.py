@@ -27,13 +27,16 @@ class Variables:
 class Template:
     """A checked template. Line ends and trailing blanks, which editors change unasked, are not part of it."""
 
-    path: Path
+    where: Path | str
     source: str
     compiled: jinja2.Template
+    used: frozenset[str]
+    given: str = ""
+    """What a user's task puts into every prompt, and so counts for the hash."""
 
     @property
     def sha256(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()
+        return hashlib.sha256((self.source + self.given).encode()).hexdigest()
 
     def fill(self, **values: object) -> str:
         """The prompt. The values are inserted as they are, and never read as a template."""
@@ -43,30 +46,28 @@ class Template:
             lines = [
                 frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == "<template>"
             ]
-            raise _broken(self.path, lines[-1] if lines else 1, str(error)) from None
+            raise _broken(self.where, lines[-1] if lines else 1, str(error)) from None
 
 
-def parse_template(text: str, path: Path, variables: Variables) -> Template:
-    """The template in a text that came from `path`. A broken one is refused."""
+def parse_template(text: str, where: Path | str, variables: Variables) -> Template:
+    """The template in a text that came from `where`. A broken one is refused."""
     source = "".join(f"{line.rstrip()}\n" for line in text.rstrip().split("\n"))
     known = (*variables.needed, *variables.optional)
     try:
         tree = _JINJA.parse(source)
         used = meta.find_undeclared_variables(tree)
-        template = Template(path, source, _JINJA.from_string(source))
+        template = Template(where, source, _JINJA.from_string(source), frozenset(used))
     except jinja2.TemplateSyntaxError as error:
-        raise _broken(path, error.lineno, error.message or "bad syntax") from None
+        raise _broken(where, error.lineno, error.message or "bad syntax") from None
     for node in tree.find_all(nodes.Name):
         if node.name in used and node.name not in known:
-            raise _broken(path, node.lineno, f"there is no variable {node.name}, only {', '.join(known)}")
+            raise _broken(where, node.lineno, f"there is no variable {node.name}, only {', '.join(known)}")
     sample = template.fill(**{variable: _SAMPLE.get(variable, f"<<{variable}>>") for variable in known})
     for variable in variables.needed:
         if f"<<{variable}>>" not in sample:
-            raise _broken(path, source.rstrip().count("\n") + 1, f"it ends without having shown {{{{ {variable} }}}}")
+            raise _broken(where, source.rstrip().count("\n") + 1, f"it ends without having shown {{{{ {variable} }}}}")
     return template
 
 
-def _broken(path: Path, line: int | None, cause: str) -> LlmnetError:
-    return LlmnetError(
-        f"{path}, line {line}: {cause.rstrip('.')}. Mend the template, or delete it to use the bundled one."
-    )
+def _broken(where: Path | str, line: int | None, cause: str) -> LlmnetError:
+    return LlmnetError(f"{where}, line {line}: {cause.rstrip('.')}. Mend the template.")

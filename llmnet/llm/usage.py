@@ -22,6 +22,7 @@ class Usage:
     dropped_names: int = 0
     dropped_numbers: int = 0
     dropped_edges: int = 0
+    dropped_rows: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
         pairs = ((getattr(self, field.name), getattr(other, field.name)) for field in fields(self))
@@ -42,7 +43,12 @@ class Usage:
             f"{counted(self.requests, 'request')}, {self.input_tokens:,} input and {self.output_tokens:,} output "
             f"tokens, cost {dollars(self.cost)}; {counted(self.cache_hits, 'cache hit')}."
         )
-        dropped = {"name": self.dropped_names, "number": self.dropped_numbers, "edge": self.dropped_edges}
+        dropped = {
+            "name": self.dropped_names,
+            "number": self.dropped_numbers,
+            "edge": self.dropped_edges,
+            "row": self.dropped_rows,
+        }
         if misfits := [counted(count, noun) for noun, count in dropped.items() if count]:
             line += f" Dropped for not fitting the text: {', '.join(misfits)}."
         return line

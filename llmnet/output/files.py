@@ -11,6 +11,7 @@ from llmnet.output.report import write_report
 from llmnet.output.review import review
 from llmnet.output.stored import write_stored
 from llmnet.output.tables import write_tables
+from llmnet.output.task_tables import write_task_tables
 from llmnet.progress import Progress, silent
 from llmnet.result import Result
 
@@ -21,6 +22,7 @@ def write_folder(result: Result, folder: Path, progress: Progress = silent) -> N
         write_stored,
         write_tables,
         write_place_files,
+        write_task_tables,
         _write_graphs,
         _write_for_readers,
     ]

@@ -1,5 +1,6 @@
 """Decides whether a new result may replace the one that a folder holds."""
 
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ from llmnet.annotations import Annotations
 from llmnet.errors import IncompleteError, LlmnetError
 from llmnet.output.folder import MANIFEST, holds_result
 from llmnet.output.stored import NewerFormatError, Stored, read_stored
+from llmnet.output.task_tables import TASK_FILES, task_file
 from llmnet.text import Document
 
 LEAST_SHARE = 0.8
@@ -27,6 +29,25 @@ def earlier_result(folder: Path) -> Stored | None:
         raise
     except LlmnetError:
         return None
+
+
+def with_earlier_tasks(new: Stored, folder: Path | None) -> tuple[Stored, list[Path]]:
+    """A new result with the rows of the other tasks that a folder holds, and the files of those for another text.
+
+    Rows are stored by offset, so they fit any reading of the same text. Deleting a task's file lets go of them.
+    """
+    if not (folder and any(folder.glob(TASK_FILES)) and (earlier := earlier_result(folder))):
+        return new, []
+    asked = {table.name for table in new.annotations.tasks}
+    tables = {t.name: t for t in earlier.annotations.tasks if t.name not in asked and task_file(folder, t).is_file()}
+    if not tables or earlier.document.text != new.document.text:
+        return new, [task_file(folder, table) for table in tables.values()]
+    gaps = sorted([*new.annotations.gaps, *(g for g in earlier.annotations.gaps if g.step in tables)], key=astuple)
+    annotations = replace(new.annotations, tasks=(*new.annotations.tasks, *tables.values()), gaps=tuple(gaps))
+    prompts = {name: sha256 for name, sha256 in earlier.run.get("prompts", {}).items() if name in tables}
+    keys = sorted({*new.run["cache_keys"], *earlier.run.get("cache_keys", ())})
+    run = new.run | {"prompts": {**new.run["prompts"], **prompts}, "cache_keys": keys}
+    return replace(new, annotations=annotations, run=run), []
 
 
 def check_text(folder: Path, earlier: Stored, document: Document, file: str | None) -> None:

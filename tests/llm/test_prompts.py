@@ -30,7 +30,7 @@ def copies(cli, tmp_path):
     return tmp_path / "mine"
 
 
-@pytest.mark.parametrize("name", TASKS)
+@pytest.mark.parametrize("name", SCHEMAS)
 def test_a_prompt_describes_every_field_and_label_and_its_example_is_valid(name):
     source, schema = load_template(name).source, json.dumps(response_format(SCHEMAS[name]))
     SCHEMAS[name].model_validate_json(re.search(r'^\{".*', source, re.M)[0])
@@ -45,7 +45,7 @@ def test_an_edited_prompt_is_used_and_its_hash_recorded(extract, cli, server, co
     assert len(server.calls) == 3
     edited = "Take care.\n" + (copies / "marked.txt").read_text("utf-8")
     (copies / "marked.txt").write_bytes(edited.replace("\n", "\r\n").encode("utf-8-sig"))
-    assert "Kept 5 files" in cli("prompts", "copy", copies).text
+    assert f"Kept {len(TASKS)} files" in cli("prompts", "copy", copies).text
     extract("--prompts", copies)
     assert [call.prompt.startswith("Take care.\nYou") for call in server.calls[3:]] == [True] * 3
     run = json.loads((tmp_path / "out" / "run.json").read_text(encoding="utf-8"))
