@@ -8,8 +8,8 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
-from statistics import median
+from itertools import islice, pairwise
+from statistics import median, median_low
 from typing import NamedTuple
 
 from llmnet.text.lines import ends_sentence
@@ -87,7 +87,7 @@ def score(series: Series, page: Page, end: int, parts: list[int]) -> float:
     sizes = [page.prose_between(a, b) for a, b in pairwise([*lines, end])]
     if len(lines) == 1:  # an excerpt
         return _LEAST if sign == "chapter" else 0.0
-    usual = median([size for size in sizes if size] or [0])
+    usual = median_low([size for size in sizes if size] or [0])
     total = _TRUST[sign]
     # It should divide most of the book, which the stanzas of a poem do not.
     covered = sum(min(size, 6 * usual) for size in sizes) / max(page.prose[end], 1)
@@ -145,7 +145,7 @@ def _all_series(candidates: Candidates) -> Iterator[Series]:
         i
         for i in alone
         if is_heading_like(page, i) and not page.is_quoted(i) and _heads_story(page, i, candidates.end)
-        if page.lines[i].text.isupper() or not page.prose[i] or _follows_stop(page, i)
+        if page.lines[i].text.isupper() or not page.prose[i] or _is_between_stops(page, i)
         if i not in labels or (labels[i].title and labels[i].number > 99) or labels[i].level == "unknown"
     ]
     small = [i for i in titles if not page.lines[i].text.isupper()]
@@ -155,8 +155,11 @@ def _all_series(candidates: Candidates) -> Iterator[Series]:
     yield Series("titles", _unstacked(page, [i for i in small if _TITLE_CASE.fullmatch(page.lines[i].text)]))
 
 
-def _follows_stop(page: Page, at: int) -> bool:
-    return ends_sentence(page.lines[at - 1].text) or not page.prose_between(at - 1, at)
+def _is_between_stops(page: Page, at: int) -> bool:
+    """Whether a line stands between finished sentences, and not within a stream of unstopped ones."""
+    after = islice(page.paragraphs(at + 1, len(page.lines)), 3)
+    before = ends_sentence(page.lines[at - 1].text) or not page.prose_between(at - 1, at)
+    return before and any(ends_sentence(page.lines[page.ends[i] - 1].text) for i in after)
 
 
 def _heads_story(page: Page, at: int, end: int) -> bool:
@@ -229,6 +232,6 @@ def _outer(candidates: Candidates, best: Series, rivals: list[Series]) -> Iterat
         stories = [i for i in free if sizes[i] > max(_SHORTEST_STORY, usual / 2) and page.lines[i].text[-1] != "!"]
         above = [i for i in free if not sizes[i] and ends[bisect_left(ends, i + 1)] in lines]
         plain_sign = sign in _GUESSED and above and len(stories) > 1 and len(free) > 0.7 * len(titles)
-        alike = best.sign == "unknown" and sign in _GUESSED and set(lines) <= set(titles)
+        alike = best.sign == "unknown" and sign in _GUESSED and len(set(lines) & set(titles)) > 0.8 * len(lines)
         if plain_sign or alike or (sign == "listed" and stories):
             yield from (*stories, *above)
