@@ -7,6 +7,7 @@ The right answer is read from the markup by XPath, apart from llmnet's readers. 
 
 import argparse
 import posixpath
+import re
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -43,10 +44,18 @@ def _pages(path: Path) -> Iterator[etree._Element]:
             yield etree.fromstring(archive.read(posixpath.join(posixpath.dirname(name), files[ref.get("idref")])))
 
 
-def found_chapters(path: Path) -> tuple[int, int]:
-    """How many chapters llmnet finds in the file, and in its bare text, front and back matter included."""
+def found_chapters(path: Path) -> tuple[int, int, int]:
+    """How many chapters llmnet finds in the file, in the bare text of its body, and in all of its bare text."""
     source = read_source(path)
-    return len(find_layout(source).chapters), len(find_layout(Source(source.text)).chapters)
+    body = list(source.text)
+    for each in source.skipped:
+        body[each.start : each.end] = [""] * (each.end - each.start)
+    bare = Source(re.sub(r"\n{3,}", "\n\n", "".join(body)))
+    return (
+        len(find_layout(source).chapters),
+        len(find_layout(bare).chapters),
+        len(find_layout(Source(source.text)).chapters),
+    )
 
 
 def main() -> None:
@@ -56,11 +65,11 @@ def main() -> None:
     options = parser.parse_args()
     for shelf in ("eltec/*.xml", "standard-ebooks/*.epub"):
         rows = [(path.stem, marked_chapters(path), *found_chapters(path)) for path in sorted(options.data.glob(shelf))]
-        for name, true, marked, bare in rows:
-            if options.show and not true == marked == bare:
-                print(f"  {name}: {true} marked, {marked} found, {bare} in plain text")
-        right = [sum(row[1] == row[column] for row in rows) for column in (2, 3)]
-        print(f"{shelf}: of {len(rows)} books, {right[0]} are right with markup and {right[1]} as plain text")
+        for name, *counts in rows:
+            if options.show and len(set(counts)) > 1:
+                print("  {}: {} marked; found {}, in the plain body {}, in all the plain text {}".format(name, *counts))
+        right = [sum(row[1] == row[column] for row in rows) for column in (2, 3, 4)]
+        print("{}: right of {}: {} with markup, {} as plain body, {} as plain text".format(shelf, len(rows), *right))
 
 
 if __name__ == "__main__":

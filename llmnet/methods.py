@@ -17,6 +17,7 @@ from llmnet.llm.usage import Usage
 from llmnet.options import BuildOptions, Method
 from llmnet.progress import Progress, silent
 from llmnet.text import Document, is_english
+from llmnet.voices.labels import with_labels
 
 if TYPE_CHECKING:
     from llmnet.llm.calls.client import Client
@@ -230,9 +231,10 @@ class _Job:
         if callable(self.method):
             return checked(self.method(self.document), self.document)
         with _bundled_model:
-            return cascade.annotate(
+            found = cascade.annotate(
                 self.document, coref=self.coref, places=bool(self.places), threads=self.threads, progress=self.progress
             )
+        return with_labels(self.document, found)
 
     def by_llm(self, client: "Client", steps: Sequence[tuple["Task[Any]", "Template"]]) -> Annotations:
         from llmnet.llm.reader import run_task
@@ -270,12 +272,12 @@ class _Job:
         """An LLM's mentions, with the bundled model's speakers and places."""
         mentions = tuple(mention for mention in found.mentions if self.coref or mention.kind == "name")
         if not is_english(self.document):
-            return replace(found, mentions=mentions)
+            return with_labels(self.document, replace(found, mentions=mentions))
         with _bundled_model:
             whole = cascade.annotate_given(
                 self.document, mentions, places=bool(self.places), threads=self.threads, progress=self.progress
             )
-        return replace(whole, gaps=found.gaps)
+        return with_labels(self.document, replace(whole, gaps=found.gaps))
 
     def _candidates(self) -> Sequence[Mention]:
         with _bundled_model:

@@ -51,6 +51,7 @@ def extract(
     encoding: str | None = None,
     chapters: str | None = None,
     task: AnyPath | Sequence[AnyPath] | None = None,
+    one_book: bool = False,
     overwrite: bool = False,
     threads: int | None = None,
     progress: Progress = silent,
@@ -77,14 +78,17 @@ def extract(
     if isinstance(book, str) and ("\n" in book or len(book) > 4096):
         raise UsageError("`book` is a file's path. For a text in memory, give llmnet.text.parse_text(text).")
     source = None if isinstance(book, Document) else _path(book)
-    if source and os.path.isdir(source) and not is_unpacked_epub(source):  # noqa: PTH112 (the name may be too long)
-        raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for a folder of books.")
+    if source and not one_book and os.path.isdir(source) and not is_unpacked_epub(source):  # noqa: PTH112 (too long)
+        raise UsageError(f"{source} is a folder. Use llmnet.extract_corpus for books, or one_book=True for chapters.")
     folder = None if out is None else _path(out)
     if folder:
         check_destination(folder, [path for path in (source, llm.batch if llm else None, *tasks) if path])
 
     progress("reading", 0, 1)
-    document = book if isinstance(book, Document) else read_book(_path(book), encoding=encoding, chapters=chapters)
+    if isinstance(book, Document):
+        document = book
+    else:
+        document = read_book(_path(book), encoding=encoding, chapters=chapters, one_book=one_book)
     name = source.name if source else None
     if folder:
         _check_replacement(folder, document, None, name, overwrite)

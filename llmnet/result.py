@@ -26,6 +26,7 @@ from llmnet.options import BuildOptions
 from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
 from llmnet.text.document import Document
+from llmnet.text.doubts import reading_doubts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,7 +56,7 @@ class Result:
 
     @property
     def notices(self) -> list[str]:
-        """What to know before relying on the result: passages not covered, an empty cast, unused corrections."""
+        """What to know before relying on the result: gaps, an empty cast, a doubtful reading, unused corrections."""
         notices = []
         if gaps := self.annotations.gaps:
             notices.append(f"The result is incomplete. Passages not covered: {len(gaps):,}; run.json lists them.")
@@ -63,7 +64,12 @@ class Result:
             notices.append("No characters were found, so the tables are empty.")
         elif self.options.ties == "conversation" and not self.weights:
             notices.append("No quotation has both a known speaker and a known addressee, so there are no ties.")
-        return notices + list(self.run.get("unused_corrections", ()))
+        return notices + self.reading_doubts + list(self.run.get("unused_corrections", ()))
+
+    @cached_property
+    def reading_doubts(self) -> list[str]:
+        """Signs that the book's chapters, speech or story were not found as a reader would find them."""
+        return reading_doubts(self.document, own_chapters=bool(self.run.get("options", {}).get("chapters")))
 
     @cached_property
     def text_hash(self) -> str:

@@ -1,12 +1,13 @@
 """`llmnet chapters`: how a book will be read."""
 
+from collections import Counter
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from llmnet.cli.terminal import console, printable
+from llmnet.cli.terminal import console, printable, warn
 from llmnet.llm.usage import counted
 
 _RULE_HELP = (
@@ -14,6 +15,7 @@ _RULE_HELP = (
     "a file with one heading per line, or 'none' for a single chapter."
 )
 _MINOR = ("heading", "ornament", "note mark")
+_RECURRING = ("page head", "navigation")
 _PREVIEW = 50
 
 
@@ -25,32 +27,40 @@ def command(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")
     ] = None,
+    one_book: Annotated[bool, typer.Option("--one-book", help="BOOK is a folder whose files are chapters.")] = False,
 ) -> None:
     """Preview the chapters found and the matter skipped, one line each.
 
     Start and end are character offsets into the text. 'llmnet extract' takes the same options.
     """
-    from llmnet.text import read_book
+    from llmnet.text import read_book, reading_doubts
 
-    document = read_book(book, encoding=encoding, chapters=chapters)
+    document = read_book(book, encoding=encoding, chapters=chapters, one_book=one_book)
     layout, text = document.layout, document.text
     words = list(accumulate((word[0].isalnum() and word != "n't" for word in document.words), initial=0))
     rows = []
     for chapter in layout.chapters:
         first, last = document.token_at([chapter.start, chapter.end])
         title = chapter.title or f"(no heading) {_preview(text, int(document.starts[first]), chapter.end)}"
+        title = f"story {chapter.story + 1}: {title}" if layout.chapters[-1].story else title
         rows.append((chapter.start, chapter.end, str(chapter.number), f"{words[last] - words[first]:,}", title))
-    rows += [
-        (each.start, each.end, "skipped", "", f"{each.reason}: {_preview(text, each.start, each.end)}")
-        for each in layout.skipped
-        if each.reason not in _MINOR
-    ]
+    counts = Counter(each.reason for each in layout.skipped)
+    seen = set(_MINOR)
+    for each in layout.skipped:
+        if each.reason not in seen:
+            more = counts[each.reason] - 1 if each.reason in _RECURRING else 0
+            shown = f"{each.reason}: {_preview(text, each.start, each.end)}{f' (and {more:,} more)' * bool(more)}"
+            rows.append((each.start, each.end, "skipped", "", shown))
+            seen |= {each.reason} & set(_RECURRING)
     rows.sort(key=lambda row: row[0])
     for start, end, number, count, title in [("start", "end", "chapter", "words", "title"), *rows]:
         console.print(f"{number:>7}  {start:>8}  {end:>8}  {count:>7}  {printable(title)}")
     total = len(layout.chapters)
     console.print(f"{printable(layout.title)}: {counted(total, 'chapter')}, {counted(words[-1], 'word')}")
-    if total == 1 and chapters is None:
+    doubts = reading_doubts(document, own_chapters=chapters is not None)
+    for doubt in doubts:
+        warn(doubt)
+    if total == 1 and chapters is None and not doubts:
         console.print("If the book has more chapters, name their headings with --chapters.")
 
 

@@ -15,7 +15,7 @@ from llmnet.user_code import load_extractor
 @llm_options()
 def command(
     book: Annotated[
-        Path, typer.Argument(metavar="BOOK", help="A text, Markdown, HTML or EPUB file, or a folder of them.")
+        Path, typer.Argument(metavar="BOOK", help="A text, Markdown, HTML, EPUB, TEI or DOCX file, or a folder.")
     ],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an earlier result's.")],
     llm: dict[str, Any],
@@ -44,6 +44,7 @@ def command(
     chapters: Annotated[
         str | None, typer.Option(metavar="RULE", help="Override the chapters found; see 'llmnet chapters --help'.")
     ] = None,
+    one_book: Annotated[bool, typer.Option("--one-book", help="A folder's files are chapters, not books.")] = False,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a result even with another book's, or one that covers less.")
     ] = False,
@@ -85,7 +86,7 @@ def command(
     corpus_options: dict[str, Any] = {"jobs": jobs, "cluster": cluster, "metadata": metadata, "group_by": group_by}
     from llmnet.text.books import is_unpacked_epub
 
-    if book.is_dir() and not is_unpacked_epub(book):
+    if book.is_dir() and not one_book and not is_unpacked_epub(book):
         from llmnet.cli import corpus
 
         corpus.run(book, out, **corpus_options, **options)
@@ -98,5 +99,5 @@ def command(
     from llmnet.pipeline import extract
 
     with progress_bar() as progress:
-        result = extract(book, out, progress=progress, **options)
+        result = extract(book, out, one_book=one_book, progress=progress, **options)
     conclude(result, out, with_usage="model" in llm)

@@ -141,7 +141,7 @@ def describe(job: Job, work: str = "skipped") -> Outcome:
     gaps = len(run["not_covered"])
     problem = f"{counted(gaps, 'passage')} not covered; its run.json lists them. Run again to retry." if gaps else ""
     usage = Usage(**run["usage"]) if work == "extracted" else Usage()
-    notes = tuple(run["unused_corrections"])
+    notes = (*run.get("reading_doubts", ()), *run["unused_corrections"])
     return job.outcome("incomplete" if gaps else "complete", problem, work=work, usage=usage, notes=notes)
 
 

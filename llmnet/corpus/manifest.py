@@ -33,6 +33,7 @@ class Manifest(BaseModel):
     other_files: tuple[str, ...] = ()
     options: BuildOptions = BuildOptions()
     metadata: Path | None = None
+    headers: dict[str, dict[str, str]] = {}
     group_by: str | None = None
 
 

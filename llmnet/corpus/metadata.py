@@ -6,7 +6,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path, PurePosixPath
 
 from llmnet.errors import LlmnetError, UsageError
@@ -24,10 +25,20 @@ class Metadata:
     columns: tuple[str, ...] = ()
     books: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     unmatched: tuple[str, ...] = ()
+    headers: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """What each book's TEI header says, which fills the cells that the user left empty."""
+
+    def with_headers(self, headers: Mapping[str, Mapping[str, str]]) -> "Metadata":
+        """The same table, with a column for each thing that the headers state and it does not."""
+        own = {column.casefold() for column in self.columns}
+        more = dict.fromkeys(key for header in headers.values() for key in header if key not in own)
+        return replace(self, columns=(*self.columns, *more), headers=headers)
 
     def cells(self, book: str) -> tuple[str, ...]:
-        """A book's cells, empty if it has no row."""
-        return self.books.get(book, ("",) * len(self.columns))
+        """A book's cells, empty where nothing is known."""
+        header = self.headers.get(book, {})
+        cells = zip_longest(self.columns, self.books.get(book, ()), fillvalue="")
+        return tuple(cell or header.get(column.casefold(), "") for column, cell in cells)
 
     def column(self, name: str) -> int:
         """The position of the column that `--group-by` names."""

@@ -15,7 +15,7 @@ from llmnet.corpus.manifest import STATE, Manifest, check_corpus_destination, cl
 from llmnet.corpus.metadata import Metadata, read_metadata
 from llmnet.corpus.model import Corpus, Outcome
 from llmnet.corpus.resources import share_cores
-from llmnet.corpus.shelf import files_of, find_books, name_books
+from llmnet.corpus.shelf import files_of, find_books, header_of, name_books
 from llmnet.corpus.workers import run_locally
 from llmnet.errors import IncompleteError, LlmnetError, UsageError
 from llmnet.llm.session import Session
@@ -158,13 +158,15 @@ def _survey(folder: Path, out: Path, inputs: Sequence[Path]) -> Manifest:
     earlier = read_manifest(out)
     names = name_books(files, earlier.former | earlier.books if earlier else {})
     books = {file: names.pop(file) for file in files}
-    return Manifest(title=folder.name, books=books, former=names, other_files=tuple(others))
+    headers = {name: header for file, name in books.items() if (header := header_of(folder / file))}
+    return Manifest(title=folder.name, books=books, former=names, other_files=tuple(others), headers=headers)
 
 
 def _read_metadata(out: Path, manifest: Manifest) -> Metadata:
     if manifest.metadata in [out / name for name in FILES]:
         raise UsageError(f"{manifest.metadata} would be overwritten by the table of that name. Move or rename it.")
     metadata = read_metadata(manifest.metadata, manifest.books) if manifest.metadata else Metadata()
+    metadata = metadata.with_headers(manifest.headers)
     if manifest.group_by:
         metadata.column(manifest.group_by)
     return metadata

@@ -12,9 +12,11 @@ from pathlib import Path, PurePosixPath
 from llmnet.output.folder import ANNOTATIONS, BOOKS, MANIFEST, READABLE, RUN, TEXT
 from llmnet.text import BOOK_SUFFIXES
 from llmnet.text.books import is_unpacked_epub
+from llmnet.text.formats.tei import read_header
 
 _UNREADABLE_BOOKS = (".azw", ".azw3", ".doc", ".mobi", ".odt", ".pdf")
 _SUFFIXES = (*BOOK_SUFFIXES, *_UNREADABLE_BOOKS)
+_XML = (".xml", ".tei")
 _NOT_BOOKS = ("license", "licence", "readme")
 _HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
@@ -34,6 +36,11 @@ def find_books(folder: Path, out: Path) -> tuple[list[str], list[str]]:
 def files_of(book: Path) -> list[Path]:
     """A book's file, or all those of an unpacked EPUB."""
     return [path for path in (book, *sorted(book.rglob("*"))) if path.is_file() and not path.name.startswith(_HIDDEN)]
+
+
+def header_of(book: Path) -> dict[str, str] | None:
+    """What a TEI file's header says of the book. It is None for any other file."""
+    return read_header(book) if book.suffix.lower() in _XML and book.is_file() else None
 
 
 def _walk(folder: Path, out: Path) -> Iterator[tuple[Path, bool]]:
@@ -63,6 +70,8 @@ def _walk(folder: Path, out: Path) -> Iterator[tuple[Path, bool]]:
 
 
 def _is_book(path: Path) -> bool:
+    if path.suffix.lower() in _XML:  # catalogues and schemas lie beside the texts
+        return header_of(path) is not None
     return path.suffix.lower() in _SUFFIXES and path.stem.lower() not in _NOT_BOOKS
 
 

@@ -15,7 +15,7 @@ from llmnet.errors import LlmnetError
 from llmnet.options import BuildOptions
 from llmnet.output.folder import ANNOTATIONS, RUN, TEXT, finish_move
 from llmnet.result import Result, text_hash
-from llmnet.text import Document, Layout, make_document
+from llmnet.text import Document, Layout, make_document, reading_doubts
 
 FORMAT = 1
 
@@ -57,6 +57,8 @@ def describe_run(result: Result, extraction: Mapping[str, Any], unused_correctio
         "corrections": as_data(result.corrections, result.text_hash),
         "unused_corrections": unused_corrections,
     }
+    doubts = reading_doubts(result.document, own_chapters=bool(run["options"].get("chapters")))
+    run |= {"metadata": result.document.layout.metadata, "reading_doubts": doubts}
     return json.loads(_json(run))
 
 

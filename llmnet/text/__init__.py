@@ -2,6 +2,7 @@
 
 from llmnet.text.books import BOOK_SUFFIXES, read_book
 from llmnet.text.document import Chapter, Document, Layout, Quote, Skipped
+from llmnet.text.doubts import reading_doubts
 from llmnet.text.language import is_english
 from llmnet.text.parse import make_document, parse_text
 
@@ -16,4 +17,5 @@ __all__ = [
     "make_document",
     "parse_text",
     "read_book",
+    "reading_doubts",
 ]

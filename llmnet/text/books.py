@@ -57,4 +57,4 @@ def read_source(path: Path, encoding: str | None = None, *, one_book: bool = Fal
         raise LlmnetError(f"{path} does not exist. Check the path.") from None
     except OSError as error:
         raise LlmnetError(f"Cannot read {path}: {error.strerror}. Check the path and its permissions.") from None
-    raise LlmnetError(f"{path} is a folder. Give one of the books in it.")
+    raise LlmnetError(f"{path} is a folder. Give one of the books in it, or --one-book if its files are chapters.")

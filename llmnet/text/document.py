@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Indices = NDArray[np.int64]
 
+LICENCE = "Project Gutenberg's text"
 PAGE_HEAD = "page head"
 """Why a running head, a page number or a binder's mark is skipped. A sentence may run on past one."""
 

@@ -25,6 +25,7 @@ _OTHER_FILES = {
         "a web archive or an e-mail. Open it, and save it as HTML alone or as plain text."
     ),
 }
+_LIGHT_MARKUP = (".rst", ".adoc", ".asciidoc", ".org", ".wiki", ".mediawiki", ".textile", ".typ", ".tex", ".bbcode")
 _OTHER_MARKUP = {
     r"(?m)^\s{0,8}\\(?:documentclass|begin\{document\}|chapter\*?\{)": f"LaTeX. {_CONVERT}",
     r'\A\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\A\s*\[\s*"[^"\n]*"\s*,\s*"': "JSON. Save the book as plain text.",
@@ -77,6 +78,8 @@ def _read_archive(path: Path, kind: str, encoding: str | None) -> Source:
 
 def _read_text(text: str, path: Path) -> Source:
     suffix, start = path.suffix.lower(), text[:20_000]
+    if suffix in _LIGHT_MARKUP:
+        raise LlmnetError(f"{path} is in a markup that llmnet does not read. {_CONVERT}")
     for signature, what in _OTHER_MARKUP.items():
         if re.search(signature, start):
             raise LlmnetError(f"{path} is {what}")

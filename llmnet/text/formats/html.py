@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from llmnet.text.document import LICENCE
 from llmnet.text.formats.repair import repair
 from llmnet.text.formats.trees import checked, parse_html
 from llmnet.text.formats.writer import LINE, PARAGRAPH, Role, TextWriter, direction, quoted, text_of
@@ -27,7 +28,7 @@ _MATTER = {
     **dict.fromkeys(("footnote", "footnotes", "endnote", "endnotes", "rearnotes", "sidenote", "transnote"), "note"),
     **dict.fromkeys(("author-note", "authors-note", "authornote", "author-note-portlet", "translator-note"), "note"),
     **dict.fromkeys(("colophon", "uncopyright"), "back matter"),
-    "pg-boilerplate": "Project Gutenberg's text",
+    "pg-boilerplate": LICENCE,
 }
 # As classes these also style parts of the story, so they count only as roles and EPUB types.
 _TYPED_MATTER = {

@@ -68,7 +68,10 @@ def _tag(html: str, at: int, starts: Counter[str], ends: Counter[str]) -> tuple[
         following = re.compile(rf"<(/?){name}\b", re.IGNORECASE).search(html, tag.end()) if ends[name] else None
         if following and (following[1] or name == "script"):
             return html[at : following.start()], following.start()
-        end = html.find("<", tag.end()) if name in ("script", "style") or "</head" in html[at : at + 5000] else -1
-        return (f"{html[at:end]}</{name}>", end) if end > 0 else ("", tag.end())
+        # One that is never closed holds the code or the title up to the next tag, or else nothing.
+        end = html.find("<", tag.end())
+        is_code = name in ("script", "style") and bool(re.search(r"[{=]|\);", html[tag.end() : max(end, 0)][:200]))
+        is_title = name == "title" and end > 0 and "</head" in html[at : at + 5000]
+        return (f"{html[at:end]}</{name}>", end) if is_code or is_title else ("", tag.end())
     starts[name] += 1
     return tag[0], tag.end()

@@ -6,12 +6,15 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from llmnet.errors import LlmnetError
+from llmnet.text.decoding import decode_book
 from llmnet.text.formats.trees import parse_xml
 from llmnet.text.formats.writer import LINE, PARAGRAPH, Role, TextWriter, direction, quoted, text_of
 from llmnet.text.source import Kind, Source
 
 ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 
+_HEAD = re.compile(r"<((?:\w+:)?(?:TEI|teiCorpus)(?:\.2)?)[\s>]")
+_LONGEST_HEADER = 200_000
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _DIVISIONS = {"div", *(f"div{depth}" for depth in range(8))}
 _BLOCKS = {
@@ -59,10 +62,30 @@ def read_tei(markup: str, name: Path | str) -> Source:
     except SyntaxError as error:
         cause = " ".join(error.msg.split())
         raise LlmnetError(f"{name} is not well-formed XML ({cause}). Mend it in an XML editor.") from None
+    if next(root.iter("include"), None) is not None:
+        raise LlmnetError(f"{name} includes other files. Give their folder, or join them with `xmllint --xinclude`.")
     writer = TextWriter()
     writer.add(root, _Roles(root).of)
     metadata = _metadata(root)
     return replace(writer.source(), title=metadata.get("title", ""), metadata=metadata)
+
+
+def read_header(path: Path) -> dict[str, str] | None:
+    """The metadata of a file, without reading its text. It is None for a file that is not TEI."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_LONGEST_HEADER)
+        start = start[: start.rfind(b"<")] if b"\0" not in start else start  # never within a character
+        markup = decode_book(start, path)
+    except (OSError, LlmnetError):
+        return {}
+    if not (found := _HEAD.search(markup)):
+        return None
+    header = re.search(r"(?s)\A.*?</(?:\w+:)?teiHeader>", markup)
+    try:
+        return _metadata(parse_xml(f"{header[0]}</{found[1]}>", path)) if header else {}
+    except (SyntaxError, LlmnetError):  # reading the book itself will say what is wrong
+        return {}
 
 
 class _Roles:

@@ -32,8 +32,8 @@ def heading_doubts(
     else:
         titles = listed or [span.name for span in source.marked("entry") if page.line_at(span.start) < len(page.lines)]
         titles = [title for title in titles if not is_paratext(title) and not _is_part(title)]
-        shown = {f" {key(heading.title)} " for heading in headings}
-        missing = [title for title in titles if not any(f" {key(title)} " in each for each in shown)]
+        shown = "|".join(f" {key(heading.title)} " for heading in headings)
+        missing = [title for title in titles if f" {key(title)} " not in shown]
         if len(titles) > count + (not listed) * max(count // 2, 4) and missing and len(titles) > 1:
             yield f"The contents list has {len(titles)} entries, but the headings give {count}: none is “{missing[0]}”."
     for before, label, after in zip(labels, labels[1:], [*labels[2:], None], strict=False):

@@ -20,8 +20,9 @@ def contents_lists(page: Page) -> list[range]:
     titles = {i for i, line in enumerate(page.lines) if len(line.text) < 60 and _TITLE.fullmatch(plain(line.text))}
     found: list[range] = []
     numbered = {i for i, label in page.labels.items() if label.level != "unknown"}
+    passed = 0  # a long run of short chapters is weighed once, and not again from each of them
     for start in sorted(titles | numbered):
-        if found and start < found[-1].stop:
+        if (found and start < found[-1].stop) or start < passed:
             continue
         titled = start in titles and bool(page.lines[start].after)
         follows = bool(found) and not page.prose_between(found[-1].stop, start)
@@ -37,6 +38,8 @@ def contents_lists(page: Page) -> list[range]:
         elif titled:
             listed = _extended(page, start + 1)
             found.append(range(start, listed if listed > start + 1 else _titles_end(page, start + 1)))
+        elif len(entries) > 50:
+            passed = entries[-1]
     return found
 
 

@@ -67,7 +67,9 @@ def _under(page: Page, at: int) -> str:
             direct = not page.prose_between(i, at)
             if label.family == page.labels[at].family:
                 return "same" * direct
-            if label.level != "part" and (page.labels[at].title or not page.prose_between(at + 1, min(at + 2, len(page.lines)))):
+            if label.level != "part" and (
+                page.labels[at].title or not page.prose_between(at + 1, min(at + 2, len(page.lines)))
+            ):
                 break  # under a prologue's heading, a number with a title is a chapter of its own
             return label.level if direct or label.level == "part" else ""
     return ""

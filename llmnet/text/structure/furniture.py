@@ -67,13 +67,13 @@ def _signatures(lines: list[Line], short: list[int]) -> list[int]:
 def _numbered_heads(lines: list[Line], short: list[int]) -> set[int]:
     """Page numbers, alone or beside a title or an author. Chapters are numbered too, so it takes a further sign."""
     groups: dict[tuple[str, bool], list[int]] = defaultdict(list)
-    numbers, wide, chapters = {}, set(), []
+    numbers, wide, chapters = {}, set(), set()
     for i in short:
         text = lines[i].text
         folio = _FOLIO.fullmatch(text) if re.search(r"\d", text) else None
         label = parse_label(text) if folio or text[:2].lower() == "ch" else None
         if label and label.level == "chapter":
-            chapters.append(i)
+            chapters.add(i)
         if not folio or (label and label.level in ("chapter", "other", "part") and not label.title):
             continue
         words = folio["after"] or folio["before"] or ""

@@ -3,13 +3,11 @@
 import re
 from itertools import pairwise
 
-from llmnet.text.document import Skipped
+from llmnet.text.document import LICENCE, Skipped
 from llmnet.text.lines import ends_sentence
 from llmnet.text.structure.headings import is_title, plain
 from llmnet.text.structure.notes import THE_END
 from llmnet.text.structure.page import Page
-
-LICENCE = "Project Gutenberg's text"
 
 _START = re.compile(
     r"(?im)^[ \t]*(?:\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*{3}|\*END\*? ?THE SMALL PRINT).*"

@@ -76,7 +76,7 @@ def _note_end(page: Page, at: int, *, at_top: bool) -> int:
         return start
     if start in page.insets:
         return page.insets[start]
-    if not at_top and min(page.labels, default=at) >= at:
+    if not at_top and next(iter(page.labels), at) >= at:
         return 0
     for i in (*page.paragraphs(page.ends[start], min(start + 100, len(page.lines))), len(page.lines)):
         if page.prose_between(start, i) > _LONGEST_NOTE:
@@ -84,4 +84,4 @@ def _note_end(page: Page, at: int, *, at_top: bool) -> int:
         is_rule = i < len(page.lines) and RULE.fullmatch(page.lines[i].text)
         if is_rule or (not at_top and (i in page.labels or i in page.marked or i == len(page.lines))):
             return i
-    return page.ends[start] if at_top or max(page.labels) > at else 0
+    return page.ends[start] if at_top or next(reversed(page.labels)) > at else 0
