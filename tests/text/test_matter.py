@@ -51,6 +51,8 @@ def test_front_matter(front):
     "back",
     [
         f"Afterword by Tom Reed\n\n{NOTE}",
+        f"Bonus excerpt: The Lake\n\nChapter 1\n\n{NOTE}",
+        f"About the Author\n\n{NOTE}\n\nTHE LAKE\n\nChapter 1\n\n{BODY}",
         f"AFTERWORD\n\n{NOTE}",
         f"Postscript\n\nby Tom Reed\n\n{NOTE}",
         f"Author's Note\n\n{NOTE}\n\n{NOTE}",
@@ -75,6 +77,8 @@ def test_back_matter(back):
         (f"Summary:\n\n{NOTE}\n\nNotes:\n\n{NOTE}", ""),
         ("Previous Chapter | Next Chapter", "<< Chapter 1 | Contents | Chapter 3 >>"),
         ("", "Next chapter"),
+        ("", f"A/N: {NOTE}\n\n{NOTE}"),
+        ("by Tom Reed", "Next: Chapter 9"),
     ],
 )
 def test_what_web_fiction_puts_around_each_chapter(above, below):

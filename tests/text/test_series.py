@@ -114,6 +114,13 @@ def test_an_anthology_in_which_one_story_has_chapters(page, place, numbers):
     assert document.words == parse_text(body(count=14 * (3 + len(numbers)))).words
 
 
+def test_notes_between_titled_chapters_lose_none(page):
+    text = "".join(
+        f"<h2>{t}</h2>\n\n{body()}\n\n<h3>Author's Note</h3>\n\nI thank Tom.\n\n" for t in ("Up", "On", "Out")
+    )
+    assert (titles(page(text)), "Tom" in page(text).words) == (["Up", "On", "Out"], False)
+
+
 def test_an_anthology_in_plain_text():
     document = parse_text(book("THE GATE", "THE MILL", "THE SEA\n\nChapter I", "Chapter II", "THE FORD"))
     assert titles(document) == ["THE GATE", "THE MILL", "Chapter I", "Chapter II", "THE FORD"]

@@ -26,7 +26,6 @@ _MATTER = {
     **dict.fromkeys(("dedication", "acknowledgments", "acknowledgements"), "preface"),
     **dict.fromkeys(("figcaption", "caption"), "illustration"),
     **dict.fromkeys(("footnote", "footnotes", "endnote", "endnotes", "rearnotes", "sidenote", "transnote"), "note"),
-    **dict.fromkeys(("author-note", "authors-note", "authornote", "author-note-portlet", "translator-note"), "note"),
     **dict.fromkeys(("colophon", "uncopyright"), "back matter"),
     "pg-boilerplate": LICENCE,
 }
@@ -45,6 +44,7 @@ _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("part", "volume", "division", "act"), "part"),
     **dict.fromkeys(("prologue", "epilogue", "conclusion", "introduction", "preamble"), "section"),
 }
+_NOTES = re.compile(r"notes|(?:author|translator|editor|chapter|end)s?[-_]?notes?(?:[-_]\w+)?")
 _HIDDEN = re.compile(r"display *: *none", re.IGNORECASE)
 _GUTENBERG_TITLE = re.compile(
     r"^The Project Gutenberg e-?(?:book|text)(?: of|,) | \| Project Gutenberg$", re.IGNORECASE
@@ -141,7 +141,9 @@ class _Roles:
             return "title page"
         if tag == "footer" and parent.tag == "body":
             return "back matter"
-        if "module" in names and not names.isdisjoint({"notes", "summary"}):
+        if tag in _BLOCKS and (
+            any(map(_NOTES.fullmatch, names)) or {"module", "summary"} <= names or {"aside", "note"} <= names
+        ):
             return "note"
         return "navigation" if tag in ("p", "div", "center", "tr", "ul") and self._is_navigation(element) else ""
 

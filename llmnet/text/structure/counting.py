@@ -44,7 +44,9 @@ def counted(page: Page, lines: list[int]) -> list[int]:
     paths: dict[_State, tuple[float, tuple | None]] = {_State(_NONE, 0, None): (0.0, None)}
     for at, size in zip(lines, sizes, strict=True):
         label = page.labels[at]
-        line = _Line(label, (page.marked.get(at, 0), bool(label.title)), _under(page, at), 0 < size < usual / 10)
+        line = _Line(
+            label, (page.marked.get(at, 0), bool(label.title)), _under(page, at, lines[0]), 0 < size < usual / 10
+        )
         reached: dict[_State, tuple[float, tuple | None]] = {}
         for state, (cost, trail) in paths.items():
             for new, step, heads in _moves(state, line):
@@ -59,14 +61,14 @@ def counted(page: Page, lines: list[int]) -> list[int]:
     return found[::-1]
 
 
-def _under(page: Page, at: int) -> str:
+def _under(page: Page, at: int, first: int) -> str:
     for i in range(at - 1, max(at - 6, -1), -1):
         if page.prose_between(i, at) > 300:
             break
         if label := page.labels.get(i):
             direct = not page.prose_between(i, at)
             if label.family == page.labels[at].family:
-                return "same" * direct
+                return "same" * (direct and i >= first)
             if label.level != "part" and (
                 page.labels[at].title or not page.prose_between(at + 1, min(at + 2, len(page.lines)))
             ):

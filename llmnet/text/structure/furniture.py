@@ -17,12 +17,13 @@ _FOLIO = re.compile(
 )
 _DATE = re.compile(rf"(?i)\b(?:{DATES})\b")
 _SIGNATURE = re.compile(r"(?i:vol)\.? ?(?:[IVX]+|\d)(?:[.,] ?|\s)[\s—–-]*(?:\d ?)?(?:[A-Z]{1,2} ?\d?|\d{1,2}\*?)\.?")
+_VOLUME = re.compile(r"(?i:vol)\. ?[IVX]+\.?")
 _GATHERING = re.compile(r"[B-HK-UYZ](?: ?[2-6])?|[A-Z] [2-6]")
 _LINK = (
     r"(?:(?:next|prev(?:ious)?|last|first)(?: (?:chapter|page|part))?|(?:table of |back to )?contents|toc|index|home)"
 )
-_LINKS = re.compile(rf"(?i)\W*(?:(?:{_LINK}|chapter \d+)\b\W*){{1,5}}")
-_ONWARD = re.compile(r"(?i)(?:next|prev(?:ious)?) (?:chapter|page)|[|←→«»<>]")
+_LINKS = re.compile(rf"(?i)\W*(?:(?:{_LINK}|chapter \d+)\b\W*){{1,5}}|(?:next|previous)(?: chapter:.*|: chapter .*)")
+_ONWARD = re.compile(r"(?i)(?:next|prev(?:ious)?):? (?:chapter|page)|[|←→«»<>]")
 _LONGEST = 80
 _SHORTEST_PAGE, _LONGEST_PAGE = 250, 12_000
 
@@ -59,9 +60,17 @@ def _is_paced(lines: list[Line], found: list[int]) -> bool:
 def _signatures(lines: list[Line], short: list[int]) -> list[int]:
     """The binder's marks at the foot of a sheet, such as `VOL. I. B` and `B 2`."""
     volumes = [i for i in short if _SIGNATURE.fullmatch(lines[i].text)]
+    # A volume has one heading, so its number alone is a mark where it keeps coming.
+    alone = [i for i in short if _VOLUME.fullmatch(lines[i].text)]
+    counts = Counter(lines[i].text for i in alone)
+    volumes += [
+        i
+        for i in alone
+        if counts[lines[i].text] > 2 and not any(parse_label(each.text) for each in lines[i + 1 : i + 2])
+    ]
     letters = [i for i in short if _GATHERING.fullmatch(lines[i].text) and _is_separate(lines, i)]
     numbered = {lines[i].text for i in letters if lines[i].text[-1].isdigit()}
-    return volumes + (letters if volumes or len(numbered) > 1 else [])
+    return volumes + (letters if volumes or len(numbered) > 1 or (numbered and len(letters) > 2) else [])
 
 
 def _numbered_heads(lines: list[Line], short: list[int]) -> set[int]:

@@ -53,7 +53,7 @@ _NAMED = re.compile(
     r"|interlude|intermission|intermezzo|side story|(?:bonus|extra) (?:chapter|story))\b(?: \d+\b)?(?P<title>.*)",
     re.IGNORECASE,
 )
-_ORNAMENT = " #=*~[]§—–-"
+_ORNAMENT = " #=*~[]【】§—–-"
 _MINOR = frozenset({
     "a", "an", "and", "as", "at", "but", "by", "de", "for", "from", "in", "into", "is", "of", "on", "or", "the", "to",
     "upon", "with",
@@ -104,7 +104,11 @@ def parse_label(text: str) -> Label | None:
     if len(text) > 300:
         return None
     text = plain(text)
-    if text[:1].islower() and len(text.split()) > 2 and not re.match(rf"(?:{_CHAPTER})\W{{0,2}}\d+\W+[A-Z]", text):
+    if (
+        text[:1].islower()
+        and len(text.split()) > 2
+        and not re.match(rf"(?:{_CHAPTER})\W{{0,2}}\d+(?:\W+[A-Z]|: | [-–] )", text)
+    ):
         return None
     if named := _NAMED.fullmatch(text):
         level: Level = "opening" if named["opening"] else "closing" if named["closing"] else "interlude"

@@ -56,13 +56,15 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
     skipped += [each for each in claimable if not any(each.start <= start < each.end for start in starts)]
     heads = [h for each in headings for h in (*each.above, each) if h.start < h.end]
     skipped += [page.skip("heading", h.start, h.end) for h in heads]
+    bylines = [h.end for h in headings if h.end < last and matter.is_byline(page.lines[h.end].text)]
+    skipped += [page.skip("heading", i, i + 1) for i in bylines if page.ends[i] == i + 1]
     if last < len(page.lines):
         skipped.append(page.skip("back matter", last, len(page.lines)))
         end = page.lines[last].start
     skipped = _disjoint(text, skipped)
 
     title = source.title or _title(text, page, front)
-    stories = number_stories(source, page, headings, title)
+    stories = number_stories(source, page, headings, title, signed=len(bylines) > 1)
     return Layout(
         title,
         _chapters(text, page, headings, stories, skipped, end),

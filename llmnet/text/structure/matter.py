@@ -16,33 +16,34 @@ _END = re.compile(r"(?im)^[ \t]*(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENB
 _MAKER = r"(?:author|editor|translator|publisher|transcriber)"
 _PARATEXT = (
     rf"(?:original )?{_MAKER}(?:['’ ]?s|s['’])? "
-    r"(?:preface|note|introduction|foreword|afterword|postscript|dedication)s?\b.{,60}"
-    rf"|(?:\w+ )?(?:notes?|word|letter|message) (?:by|from) the {_MAKER}s?"
-    r"|(?:prefatory|introductory|historical|biographical) note|note (?:on|to|about) (?:the|this) .{,40}"
-    r"|(?:introduction|foreword|afterword|postscript|preface)\W{1,3}by .{,60}"
-    rf"|about the {_MAKER}s?|acknowledge?ments?|(?:also|other (?:books|works|novels|titles)) by\b.{{,60}}"
-    r"|by the same author|praise for .{,60}|advertisements?|errat(?:a|um)\b.{,30}|corrigenda"
+    r"(?:preface|note|introduction|foreword|afterword|postscript|dedication|acknowledge?ment|thank)s?\b.{,60}"
+    rf"|(?:\w+ )?(?:(?:notes?|word|letter|message) )?(?:by|from|about) the {_MAKER}s?|about this (?:book|edition)"
+    r"|(?:prefatory|introductory|historical|biographical) note|notes? (?:on|about|to the reader|to this)\b.{,40}"
+    r"|(?:introduction|foreword|afterword|postscript|preface)\W{1,3}by .{,60}|acknowledge?ments?"
+    r"|(?:also|(?:other |more )?(?:books|works|novels|titles)) by\b.{,60}|by the same author|praise for .{,60}"
+    r"|advertisements?|errat(?:a|um)\b.{,30}|corrigenda"
 )
 _PREFACE = re.compile(
-    rf"(?i)(?:the |an? )?(?:{_PARATEXT}|preface(?: to .{{,60}})?|dedication|epigraph|imprint|to the reader"
+    rf"(?i)(?:the |an? )?(?:{_PARATEXT}|preface(?: to .{{,60}})?|dedication|epigraph|imprint|note|to the reader"
     r"|dramatis person(?:ae|æ)|(?:list of |cast of )?characters(?: (?:in|of) the \w+)?|persons (?:of|in) the \w+"
     r"|cast)\W*"
 )
 _TEASER = re.compile(
     r"(?i)(?:(?:read on|keep reading|turn the page|continue reading) (?:for|to)\b|coming (?:soon|next)\b"
-    r"|(?:an? |enjoy (?:an?|this) )?(?:\w+ )?(?:(?:excerpt|preview|teaser) (?:from|of)|sneak pe[ea]k)\b).*"
+    r"|don['’]t miss\b.*\b(?:book|novel|series|sequel)\b|(?:an? |enjoy (?:an?|this) )?(?:\w+ )?"
+    r"(?:(?:excerpt|preview|teaser)(?: from\b| of\b|:|$)|sneak pe[ea]k\b)).*"
 )
 _BACK = re.compile(
     rf"(?i)(?:the |an? )?(?:{_PARATEXT}|(?:afterword|appendi(?:x|ces))\b.{{,60}}|(?:foot|end) ?notes?(?: 1)?|notes"
-    r"|glossary|colophon|bibliography|(?:reading group|readers?['’]?s?) guide|discussion questions)\W*"
+    r"|glossary|colophon|bibliography|index|corrections|thank(?:s| you) for reading"
+    r"|(?:reading group|readers?['’]?s?|discussion|book club) (?:guide|questions))\W*"
 )
-_BYLINE = re.compile(
-    r"(?:.{,80}\b\d{4}\b\W{,3})?\s*(?:By|BY|by)(?: (?:[Tt]he [Aa]uthor of .*|(?:[A-Z][\w.'’-]*,? ?){1,5}))?"
-)
+_NAME = r"(?:[A-Z][\w.'’-]*+,? ?){1,5}"
+_BYLINE = re.compile(rf"(?:.{{,80}}\b\d{{4}}\b\W{{,3}})?\s*(?:By|BY|by)(?: (?:{_NAME}|.{{,40}}\b[Aa]uthor of .*))?")
 # The words of someone who speaks of a book, and not within one.
 _BOOKISH = re.compile(
     r"(?i)\b(?:novel(?:ist)?s?|authors?|readers?|writers?|publi(?:sh\w+|cation)|editions?|translat\w+|litera(?:ry|ture)"
-    r"|dedicat\w+|inscribe|critic\w*|fiction|characters|chapters?|wrote|1[5-9]\d\d"
+    r"|dedicat\w+|(?<=I am )(?:grateful|indebted)|inscribe|critic\w*|fiction|characters|chapters?|wrote|1[5-9]\d\d"
     r"|(?:this|these|the following|the present|my|his|her) "
     r"(?:little )?(?:books?|stor(?:y|ies)|works?|volumes?|pages|narrative|tales?))\b"
 )
@@ -70,6 +71,11 @@ def gutenberg_matter(text: str) -> list[Skipped]:
     return found if outside is None else [*found, Skipped(LICENCE, outside, len(text))]
 
 
+def is_byline(text: str) -> bool:
+    """Whether a line names an author, as `By Jane Doe` does."""
+    return len(text) < 150 and bool(_BYLINE.fullmatch(plain(text)))
+
+
 def is_paratext(text: str) -> bool:
     """Whether a heading is that of a preface, an afterword or the like."""
     return len(text) < 100 and bool(_PREFACE.fullmatch(plain(text)) or _BACK.fullmatch(plain(text)))
@@ -82,15 +88,19 @@ def back_matter(page: Page, after: int) -> int:
     texts = {i: plain(page.paragraph(i)) for i in firsts if len(page.lines[i].text) < 150}
     teasers = [i for i, text in texts.items() if len(text) < 200 and _TEASER.fullmatch(text) and text[0].isupper()]
     for i, text in texts.items():
-        line = plain(page.lines[i].text)
+        line, label = plain(page.lines[i].text), page.labels.get(i)
+        ended = bool(THE_END.fullmatch(plain(page.lines[i - 1].text)))
         transcriber = "transcriber" in line.lower() and page.prose[i] > total * 0.9
         titled = is_title(text) or i in page.marked or (len(text) < 50 and line.split(" ")[0].isupper())
-        headed = bool(_BACK.fullmatch(line)) and (transcriber or titled) and page.prose[i] > total * 0.6
-        ended = i > 0 and bool(THE_END.fullmatch(plain(page.lines[i - 1].text)))
-        signed = i + 1 < len(page.lines) and bool(_BYLINE.fullmatch(plain(page.lines[i + 1].text)))
-        if i in page.labels and page.labels[i].level == "closing" and (ended or signed):
-            headed = signed or is_bookish(page, i, len(page.lines))
-        if (headed or (i in teasers and (titled or ended))) and i - 1 not in page.labels and not page.is_quoted(i):
+        if label and label.level == "closing":  # an epilogue is story, unless someone speaks of the book in it
+            signed = i + 1 < len(page.lines) and is_byline(page.lines[i + 1].text)
+            headed = signed or (ended and is_bookish(page, i, len(page.lines)))
+        elif i in teasers:
+            headed = titled or ended or any(j in page.labels for j in range(i + 1, i + 6))
+        else:
+            late = page.prose[i] > total * 0.6 or ended or bool(teasers)
+            headed = late and bool(_BACK.fullmatch(line)) and (transcriber or titled or text.endswith("!"))
+        if headed and i - 1 not in page.labels and not page.is_quoted(i):
             teaser = next((j for j in teasers if j >= i), len(page.lines))
             if transcriber or not _story_goes_on(page, i, teaser):
                 return i
@@ -100,18 +110,20 @@ def back_matter(page: Page, after: int) -> int:
 def _story_goes_on(page: Page, at: int, teaser: int) -> bool:
     """Whether more chapters follow a line. Those of a teaser, and the `Chapter 1` of some endnotes, do not count."""
     last = {label.family: label.number for i, label in page.labels.items() if i < at}
-    little = page.prose_between(at, teaser) < page.prose[-1] / 4
-    for i, label in page.labels.items():
-        if i > at and (label.family in last or label.level in ("chapter", "closing")):
-            if (
-                label.number == last.pop(label.family, -9) + 1
-                and (label.number > 2 or i < teaser)
-                and label.level != "bare"
-            ):
-                return True
-            if i < teaser and (label.level == "closing" or (label.level in ("chapter", "part") and not little)):
-                return True
-    return False
+    later = {i: label for i, label in page.labels.items() if i > at}
+    for i, label in later.items():
+        counts_on = label.number == last.pop(label.family, -9) + 1 and (label.number > 2 or i < teaser)
+        if (counts_on and (label.level != "bare" or page.prose_between(at, i) < _LONGEST_EPIGRAPH)) or (
+            i < teaser and label.level == "closing"
+        ):
+            return True
+    levels = [label.level for i, label in later.items() if i < teaser]
+    rank = page.marked.get(at, 0)
+    outranked = any(
+        at < i < teaser and level < rank and not is_paratext(page.lines[i].text) for i, level in page.marked.items()
+    )
+    much = page.prose_between(at, teaser) > page.prose[-1] / 5
+    return outranked or (much and ("part" in levels or levels.count("chapter") > 3))
 
 
 def front_matter(page: Page, end: int, contents: list[range], usual: float) -> list[Skipped]:
@@ -177,7 +189,7 @@ def is_essay(page: Page, at: int, end: int) -> bool:
     if _is_preface(page, at):
         return True
     named = re.match(r"(?i)(?:the |an? )?(?:introduct|foreword)", text) and at in page.labels
-    signed = at + 1 < end and bool(_BYLINE.fullmatch(plain(page.lines[at + 1].text)))
+    signed = at + 1 < end and is_byline(page.lines[at + 1].text)
     return bool(named) and (signed or is_bookish(page, at, end))
 
 

@@ -19,6 +19,7 @@ _NOTE = re.compile(
     r"\[(?:\d{1,3}|\*)\]:? +\S|\{\d{1,3}[a-z]?\} +\S|\* ?(?:NOTE\b|Note[.:])|(?i:footnotes?):$"
     rf"|[_*]*(?i:{_WHOSE}|(?-i:AN|TN))[_*]* ?(?::|\.?[—–]| -)[_* ]*[^_*\s]"
 )
+_AUTHORS_NOTE = re.compile(r"[_*]*(?:(?i:author)|A/?N)")
 _NOTE_HEADING = re.compile(
     rf"(?i)(?:{_WHOSE}|(?:chapter )?(?:end )?notes(?=:)|chapter (?:end )?notes|end notes|(?:chapter )?summary(?=:)"
     r"|chapter summary|a note from .{1,40}|errat(?:a|um)\b.{,30}|see the end of the (?:chapter|work) for .*)\W*"
@@ -45,13 +46,22 @@ def notes(page: Page) -> Iterator[Skipped]:
     """Notes that are paragraphs of their own."""
     firsts = list(page.paragraphs(0, len(page.lines)))
     headed = {i for i in firsts if len(page.lines[i].text) < 70 and _NOTE_HEADING.fullmatch(plain(page.lines[i].text))}
+    headings = sorted((page.labels.keys() | page.marked.keys()) - headed)
     opens = -1  # the line after the notes that open a chapter
     for i in firsts:
+        text, end = page.lines[i].text, 0
         at_top = i == opens or i - 1 in page.labels or i - 1 in page.marked
-        end = page.ends[i] if _NOTE.match(page.lines[i].text) else 0
-        # A lone `Notes:` in the middle of a chapter may be a detective's.
-        if not end and i in headed and (at_top or len(headed) > 1 or " " in page.lines[i].text):
-            end = _note_end(page, i, at_top=at_top)
+        if _NOTE.match(text):
+            # An author's note near the end of a chapter is all that is left of it. A footnote is not.
+            closes = not at_top and i > 0 and _AUTHORS_NOTE.match(text)
+            end = (_note_end(page, i, at_top=False) if closes else 0) or page.ends[i]
+        elif i in headed and (i + 1 == len(page.lines) or text.lower().lstrip("(").startswith("see")):
+            end = i + 1
+        elif i in headed and (at_top or len(headed) > 1 or " " in text):  # a lone `Notes:` may be a detective's
+            # Before all the chapters or after them, a long note is front or back matter.
+            within = at_top or len(headed) > 2 or (headings and headings[0] < i < headings[-1])
+            short = _note_end(page, i + 1, at_top=at_top) if within or (headings and headings[0] < i) else 0
+            end = page.insets.get(i + 1) or short or (page.ends[i + 1] if within else 0)
         if end:
             opens = end if at_top else opens
             yield page.skip("note", i, end)
@@ -66,22 +76,13 @@ def ornaments(page: Page) -> Iterator[Skipped]:
             yield page.skip("ornament", i, i + 1)
 
 
-def _note_end(page: Page, at: int, *, at_top: bool) -> int:
-    """Where the note under a heading ends: with its block, at a rule or a heading, or else with its first paragraph.
-
-    It is 0 for a note before all the chapters, or a long one after them, which is front or back matter.
-    """
-    start = at + 1
-    if start == len(page.lines) or page.lines[at].text.lower().lstrip("(").startswith("see"):
-        return start
-    if start in page.insets:
-        return page.insets[start]
-    if not at_top and next(iter(page.labels), at) >= at:
-        return 0
+def _note_end(page: Page, start: int, *, at_top: bool) -> int:
+    """The rule that soon ends a note or, unless the note opens a chapter, the next heading. Else 0."""
     for i in (*page.paragraphs(page.ends[start], min(start + 100, len(page.lines))), len(page.lines)):
         if page.prose_between(start, i) > _LONGEST_NOTE:
             break
-        is_rule = i < len(page.lines) and RULE.fullmatch(page.lines[i].text)
-        if is_rule or (not at_top and (i in page.labels or i in page.marked or i == len(page.lines))):
+        if i == len(page.lines) or i in page.labels or i in page.marked:
+            return 0 if at_top else i
+        if RULE.fullmatch(page.lines[i].text):
             return i
-    return page.ends[start] if at_top or next(reversed(page.labels)) > at else 0
+    return 0

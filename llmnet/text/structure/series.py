@@ -33,6 +33,7 @@ _TRUST = {
     "titles": 3.2,
 }
 _LEAST = 2.5
+_SHOWN = re.compile(r"\b(?:(?:news)?papers?|headlines?|placards?|posters?|notice|telegram|front page)\b[^.]*\.$")
 _TITLE_CASE = re.compile(r"[A-Z]\S* (?:(?:[A-Z\d]\S*|an?|and|at|by|for|from|in|of|on|the|to|with) )*[A-Z\d]\S*")
 _GUESSED = ("spaced", "capitals", "titles")
 _NUMBERED = ("chapter", "other", "bare", "unknown", "part")
@@ -144,7 +145,10 @@ def _all_series(candidates: Candidates) -> Iterator[Series]:
     titles = [
         i
         for i in alone
-        if is_heading_like(page, i) and not page.is_quoted(i) and _heads_story(page, i, candidates.end)
+        if is_heading_like(page, i) and _heads_story(page, i, candidates.end)
+        # A chapter may end by announcing the next one's tale. Headlines are set in capitals.
+        if not page.is_quoted(i)
+        or (page.lines[i - 1].text[-1] == ":" and page.lines[i].text.istitle() and page.lines[i].text.count(" ") > 2)
         if page.lines[i].text.isupper() or not page.prose[i] or _is_between_stops(page, i)
         if i not in labels or (labels[i].title and labels[i].number > 99) or labels[i].level == "unknown"
     ]
@@ -218,6 +222,7 @@ def _outer(candidates: Candidates, best: Series, rivals: list[Series]) -> Iterat
             continue
         opens = page.prose_between(i, min(i + 4, candidates.end)) > 0 or page.prose[i] > 0
         headline = page.lines[i].text.endswith("!") or (i + 1 in page.marked and i + 1 not in page.labels)
+        headline = headline or (i > 0 and bool(_SHOWN.search(page.lines[i - 1].text[-80:])))
         # Before the first chapter, a heading with little under it is the book's own title.
         if i < lines[0] and page.prose_between(i, lines[0]) < _SHORTEST_STORY and not page.prose[i]:
             continue

@@ -20,11 +20,11 @@ _MOST_SHARED, _MOST_SHARED_IF_TITLED = 0.5, 0.67
 _MOST_STORIES = 500
 
 
-def number_stories(source: Source, page: Page, headings: list[Heading], title: str) -> list[int]:
+def number_stories(source: Source, page: Page, headings: list[Heading], title: str, *, signed: bool) -> list[int]:
     """For each heading, the number of its story from 0.
 
     The markup may say which they are. Otherwise the book must be divided by titles, and its parts must have different
-    people: tales of one detective are left as one story.
+    people: tales of one detective are left as one story. `signed` says that several headings have a byline.
     """
     offsets = [page.lines[heading.start].start for heading in headings]
     marked = [span.start for span in source.marked("story")]
@@ -34,7 +34,7 @@ def number_stories(source: Source, page: Page, headings: list[Heading], title: s
     opens = [n == 0 or _opens_story(page, heading) for n, heading in enumerate(headings)]
     firsts = [heading.first for heading, is_first in zip(headings, opens, strict=True) if is_first]
     front = [line.text for line in page.lines[: min([*firsts, 4])]]
-    titled = bool(_COLLECTION.search(" ".join([title, *front])))
+    titled = signed or bool(_COLLECTION.search(" ".join([title, *front])))
     if (2 if titled else 3) <= len(firsts) <= _MOST_STORIES:
         casts = _casts(source.text, [page.lines[i].start for i in firsts])
         if len(casts) > 0.7 * len(firsts) and _are_apart(casts, _MOST_SHARED_IF_TITLED if titled else _MOST_SHARED):
