@@ -59,6 +59,12 @@ def test_a_prologue_in_the_front_is_story(read):
     assert (titles(document), document.words) == (["Prologue", "I", "II"], WORDS * 3)
 
 
+def test_story_that_is_marked_as_front_matter_raises_a_doubt(read):
+    front = div("liminal", "Prologue", P * 60)
+    (doubt,) = read(tei(div("chapter", "I") + div("chapter", "II"), front=front)).layout.doubts
+    assert "prologue is skipped" in doubt
+
+
 def test_speech_in_markup_needs_no_marks(read):
     body = "<p><said>Come here,</said> said Ann.</p><p><q>“No,”</q> said Tom.</p><p>“<q>Why not?</q>” she asked.</p>"
     assert speeches(read(tei(body))) == ["Come here ,", "No ,", "Why not ?"]

@@ -11,17 +11,17 @@ from llmnet.text.structure.matter import is_paratext
 from llmnet.text.structure.page import Page
 
 _PROLOGUE = re.compile(r"(?im)^\W*(?:[\w ]{,30} )?prologue\W*$")
-_LONG = 1500
+_SPEECH = re.compile(r"(?m)^[\"“'‘]\w")
+_LONG, _MANY = 1500, 20
 
 
 def heading_doubts(
     source: Source, page: Page, headings: list[Heading], listed: list[str], *, is_marked: bool
 ) -> Iterator[str]:
     """A sentence for each sign. `listed` are the lines of the contents list."""
-    for each in source.skipped:
-        found = _PROLOGUE.search(source.text, each.start, each.end) if each.reason == "front matter" else None
-        if found and each.end - found.end() > _LONG:
-            yield "A prologue is skipped, because the file marks it as front matter."
+    front = [source.text[each.start : each.end] for each in source.skipped if each.reason == "front matter"]
+    if any(len(text) > _LONG and (_PROLOGUE.search(text) or len(_SPEECH.findall(text)) > _MANY) for text in front):
+        yield "What looks like a prologue is skipped, because the file marks it as front matter."
     if is_marked:
         return
     labels = [label for h in headings if (label := page.labels.get(h.start)) and label.number]
