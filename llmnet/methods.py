@@ -13,6 +13,7 @@ from llmnet.checking import checked
 from llmnet.errors import UsageError
 from llmnet.llm.errors import Outstanding
 from llmnet.llm.settings import LLMSettings
+from llmnet.llm.transcript import Exchange
 from llmnet.llm.usage import Usage
 from llmnet.options import BuildOptions, Method
 from llmnet.progress import Progress, silent
@@ -63,6 +64,7 @@ class Extraction:
     annotations: Annotations
     usage: Usage
     provenance: Provenance
+    transcript: Sequence[Exchange] = field(default=(), compare=False, repr=False)
 
 
 def has_positions(method: str | Extractor) -> bool:
@@ -170,7 +172,7 @@ def annotate(
         settings=replay,
         cache_keys=tuple(sorted(client.keys)),
     )
-    return Extraction(annotations, client.usage, provenance)
+    return Extraction(annotations, client.usage, provenance, job.transcript)
 
 
 def annotate_many(
@@ -210,6 +212,7 @@ class _Job:
     options: BuildOptions
     threads: int | None
     progress: Progress
+    transcript: list[Exchange] = field(default_factory=list)
 
     def tasks(self, llm: LLMSettings) -> list["Task[Any]"]:
         """The tasks that the options ask for, in the order in which they run."""
@@ -246,7 +249,7 @@ class _Job:
             book = self.book(task, found, client.llm.passage_words, client)
             found = book.found if task.stage >= Stage.CAST else None
             try:
-                found = run_task(task, template, book, self.progress)
+                found = run_task(task, template, book, self.progress, self.transcript)
             except Outstanding as error:
                 if task.stage < Stage.DETAILS and not client.llm.dry_run:
                     raise

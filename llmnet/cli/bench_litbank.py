@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from llmnet.cli import bench_common as common
+from llmnet.cli.bench_documents import Documents, Limit, chosen
 from llmnet.cli.llm_options import llm_options
 from llmnet.cli.terminal import progress_bar
 from llmnet.datasets.litbank import Split, split_of
@@ -27,12 +28,15 @@ def litbank(
     llm: dict[str, Any],
     out: common.Out = None,
     split: SplitOption = None,
+    document: Documents = None,
+    limit: Limit = None,
     system: common.Systems = None,
     model: common.Models = None,
     prompts: common.Prompts = None,
     extractor: common.Extractors = None,
     predictions: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Another tool's characters, as JSON. Repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Another tool's output: BookNLP's, CoNLL, CSV ties or JSON. Repeatable."),
     ] = None,
     baseline: common.Baseline = None,
     against: Annotated[
@@ -67,7 +71,7 @@ def litbank(
     stems = [path.stem for path in predictions or []]
     given = {p.stem if stems.count(p.stem) == 1 else str(p): read_predictions(p) for p in predictions or []}
     split = split or (None if systems else _only_split(given)) or "dev"
-    golds = _load(data, split, llm.get("offline", False))
+    golds = chosen(_load(data, split, llm.get("offline", False)), _name, document, limit)
     for name, found in given.items():
         if not any(gold.excerpt.id in found for gold in golds):
             raise UsageError(f"{name} holds no {split} excerpt, such as {golds[0].excerpt.id}. Check it, or --split.")
@@ -98,6 +102,8 @@ def litbank(
 def degrade(
     out: common.Out = None,
     split: SplitOption = None,
+    document: Documents = None,
+    limit: Limit = None,
     rules: Annotated[Literal["paper", "default"], typer.Option(help="The unification rules.")] = "paper",
     repeats: Annotated[int, typer.Option(min=1, help="How often each kind of error is drawn afresh.")] = 3,
     seed: Seed = 0,
@@ -113,10 +119,14 @@ def degrade(
     options = BuildOptions().changed(rules=rules, window=window, window_rule=window_rule)
     if out:
         open_destination(out, "degrade")
-    golds = _load(data, split or "dev")
+    golds = chosen(_load(data, split or "dev"), _name, document, limit)
     with progress_bar() as progress:
         comparison = bench_degrade(golds, options, repeats=repeats, seed=seed, progress=progress)
     common.conclude(comparison, out)
+
+
+def _name(gold: "Gold") -> str:
+    return gold.excerpt.id
 
 
 def _only_split(predictions: dict[str, "Predictions"]) -> Split | None:

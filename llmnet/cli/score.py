@@ -1,7 +1,6 @@
 """llmnet score"""
 
 import json
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +9,16 @@ import typer
 from llmnet.cli.terminal import console, print_table, warn
 from llmnet.errors import LlmnetError
 
-_NETWORK = "An output folder, a GEXF file or a GraphML file."
+_NETWORK = "An output folder, BookNLP's output, or a GEXF, GraphML, CoNLL or CSV file."
 
 
 def command(
     predicted: Annotated[Path, typer.Argument(help=_NETWORK)],
     gold: Annotated[Path, typer.Argument(help=_NETWORK)],
     errors: Annotated[bool, typer.Option("--errors", help="Also list the wrong characters and edges.")] = False,
+    window: Annotated[
+        int | None, typer.Option(help="In tokens, for BookNLP's output and CoNLL files. Default: 32.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")] = False,
 ) -> None:
     """Compare a network with a gold one, by the nine network measures.
@@ -26,14 +28,26 @@ def command(
     from llmnet.evaluation.differences import differences
     from llmnet.evaluation.graph_input import near_misses, read_network
     from llmnet.evaluation.measures import network_scores, shared_aliases
+    from llmnet.options import BuildOptions
 
-    ours, truth = read_network(predicted), read_network(gold)
+    options = BuildOptions().changed(window=window)
+    ours, truth = read_network(predicted, options), read_network(gold, options)
     if ours.vertices and not truth.vertices:
         raise LlmnetError(f"{gold} has no named characters, so there is nothing to score against. Check the file.")
     scores = network_scores(ours, truth)
     mistakes = differences(ours, truth) if errors else []
     if as_json:
-        typer.echo(json.dumps(scores | ({"errors": list(map(asdict, mistakes))} if errors else {}), indent=1))
+        typer.echo(
+            json.dumps(
+                scores
+                | (
+                    {"errors": [{"kind": m.kind, "what": m.what, "detail": m.detail} for m in mistakes]}
+                    if errors
+                    else {}
+                ),
+                indent=1,
+            )
+        )
     else:
         print_table(("measure", "value"), [(measure, f"{value:.2f}") for measure, value in scores.items()])
         if mistakes:

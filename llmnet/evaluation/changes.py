@@ -1,11 +1,13 @@
 """Each document's errors, and what got better or worse, as Markdown."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from llmnet.evaluation.comparison import RENAMED, Comparison
 from llmnet.evaluation.differences import Mistake
 from llmnet.evaluation.tables import escape_markdown
+from llmnet.llm.transcript import Exchange
 
 
 def errors_page(comparison: Comparison) -> str:
@@ -19,6 +21,8 @@ def errors_page(comparison: Comparison) -> str:
             failure = comparison.efforts[system].failures.get(document)
             lines += ["", f"### {escape_markdown(document)}", "", figures, ""]
             lines += [f"Failed: {escape_markdown(failure)}"] if failure else _items(mistakes)
+            if failure or mistakes:
+                lines += _replies(comparison.efforts[system].transcripts.get(document, ()))
     return "\n".join(lines) + "\n"
 
 
@@ -55,5 +59,15 @@ def _changes(
                     yield from ["", f"{title}:", "", *_items(changed.elements())]
 
 
-def _items(mistakes: Iterable[Mistake]) -> list[str]:
-    return [f"- {m.kind}: {escape_markdown(m.what + (f' ({m.detail})' if m.detail else ''))}" for m in mistakes]
+def _items(mistakes: Iterable[Mistake]) -> Iterator[str]:
+    for mistake in mistakes:
+        yield f"- {mistake.kind}: {escape_markdown(mistake.what + (f' ({mistake.detail})' if mistake.detail else ''))}"
+        if mistake.passage:
+            yield f"  > … {escape_markdown(mistake.passage)} …"
+
+
+def _replies(transcript: Sequence[Exchange]) -> Iterator[str]:
+    for exchange in transcript:
+        for reply in exchange.replies:
+            fence = max(re.findall("`+", f"{reply} ``"), key=len) + "`"
+            yield from ["", f"Reply for {exchange.start}-{exchange.end} ({exchange.step}):", "", fence, reply, fence]

@@ -7,6 +7,7 @@ from typing import Any
 
 from llmnet.evaluation.differences import Mistake
 from llmnet.evaluation.intervals import Estimate, mean_interval
+from llmnet.llm.transcript import Exchange
 from llmnet.llm.usage import Usage
 
 RENAMED = ", renamed"
@@ -28,6 +29,7 @@ class Effort:
     failures: Mapping[str, str] = field(default_factory=dict)
     failed_passages: int = 0
     provenance: Mapping[str, Any] = field(default_factory=dict)
+    transcripts: Mapping[str, Sequence[Exchange]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Table:
 
     title: str
     columns: Sequence[str]
-    rows: Sequence[Sequence[object]]
+    rows: Sequence[Sequence[Any]]
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def bench_litbank(
         for key, gold in texts.golds.items():
             truth, found = gold_network(gold, options), networks.get(key)
             scores[name][key] = network_scores(found, truth) if found else dict.fromkeys(MEASURES, 0.0)
-            mistakes[name][key] = differences(found or Network((), {}), truth)
+            mistakes[name][key] = differences(found or Network((), {}), truth, gold.excerpt.text)
 
     for (system, texts), run in zip(trials, runs, strict=True):
         add(system.name, {key: result_network(result) for key, result in run.results.items()}, texts, run.effort)

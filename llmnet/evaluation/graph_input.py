@@ -1,4 +1,4 @@
-"""Networks from output folders, GEXF and GraphML."""
+"""Networks from output folders, GEXF, GraphML and other tools' files."""
 
 import math
 import re
@@ -12,19 +12,30 @@ import networkx as nx
 
 from llmnet.cast.characters import NARRATOR
 from llmnet.errors import LlmnetError
+from llmnet.evaluation.formats.reading import read_other
 from llmnet.evaluation.measures import Network, Vertex, make_network
 from llmnet.evaluation.networks import make_vertex
 from llmnet.lang import alias_key
+from llmnet.options import BuildOptions
 
 
-def read_network(path: Path) -> Network:
-    """The network in a GEXF or GraphML file, or in an output folder."""
+def read_network(path: Path, options: BuildOptions | None = None) -> Network:
+    """The network in a file or a folder. The `options` count ties where it holds mentions and no graph."""
     file = path / "network.graphml" if path.is_dir() else path
+    if path.is_dir() and not file.is_file() and len(books := list(path.glob("[!.]*.entities"))) == 1:
+        file = books[0]
     if not file.is_file():
-        raise LlmnetError(f"There is no {file}. Give one book's output folder, a GEXF file or a GraphML file.")
+        raise LlmnetError(f"There is no {file}. Give one book's output folder, or a file that holds a network.")
+    if (documents := read_other(file)) is not None:
+        if len(documents) > 1:
+            raise LlmnetError(f"{file} holds {len(documents)} documents. Give a file with one.")
+        (found,) = documents.values()
+        return found if isinstance(found, Network) else found.network(options)
     reader = {".gexf": _read_gexf, ".graphml": nx.read_graphml}.get(file.suffix.lower())
     if reader is None:
-        raise LlmnetError(f"{file} is not a .gexf or .graphml file. Export the network in one of those formats.")
+        raise LlmnetError(
+            f"{file} is not a .gexf, .graphml, .csv, .conll or .entities file. Export it as one of those."
+        )
     try:
         return graph_network(reader(file))
     except (ParseError, nx.NetworkXError, ValueError, LookupError, TypeError) as error:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, product
 from math import fsum
 from typing import TypeVar
@@ -19,10 +19,11 @@ K = TypeVar("K", bound=Hashable)
 
 @dataclass(frozen=True, slots=True)
 class Vertex:
-    """A character's aliases, and how often it is mentioned."""
+    """A character's aliases, and how often it is mentioned, and where if that is known."""
 
     aliases: frozenset[str]
     mentions: int = 0
+    spans: tuple[tuple[int, int], ...] = field(default=(), compare=False, repr=False)
 
     @property
     def label(self) -> str:

@@ -17,10 +17,10 @@ from llmnet.result import Result
 from llmnet.text.document import Chapter, Document, Layout
 
 
-def make_vertex(aliases: Iterable[str], mentions: int) -> Vertex:
+def make_vertex(aliases: Iterable[str], mentions: int, spans: Iterable[Span] = ()) -> Vertex:
     """A vertex whose aliases are spelt as `Document.phrase` spells them, wherever they come from."""
     plain = (" ".join(alias.replace("_", "").replace("’", "'").split()) for alias in aliases)
-    return Vertex(frozenset(unicodedata.normalize("NFC", alias) for alias in plain if alias), mentions)
+    return Vertex(frozenset(unicodedata.normalize("NFC", alias) for alias in plain if alias), mentions, tuple(spans))
 
 
 def cast_network(document: Document, characters: Sequence[Character], options: BuildOptions | None) -> Network:
@@ -57,7 +57,9 @@ def score_cast(document: Document, cast: Cast, gold: Gold, options: BuildOptions
 
 
 def _network(characters: Sequence[Character], weights: Weights) -> Network:
-    vertices = {character.id: make_vertex(character.aliases, len(character.mentions)) for character in characters}
+    vertices = {
+        c.id: make_vertex(c.aliases, len(c.mentions), ((m.start, m.end) for m in c.mentions)) for c in characters
+    }
     return make_network(vertices, ((one, other, weight) for (one, other), weight in weights.items()))
 
 

@@ -1,4 +1,4 @@
-"""Another tool's characters for LitBank's excerpts, from a JSON file."""
+"""Another tool's characters for LitBank's excerpts."""
 
 from pathlib import Path
 
@@ -6,6 +6,8 @@ from pydantic import BaseModel, NonNegativeInt, TypeAdapter, ValidationError
 
 from llmnet.datasets.litbank import Excerpt
 from llmnet.errors import LlmnetError
+from llmnet.evaluation.formats.reading import files_in, read_other
+from llmnet.evaluation.formats.tagged import Tagged
 from llmnet.evaluation.measures import Network
 from llmnet.evaluation.networks import span_network
 from llmnet.options import BuildOptions
@@ -21,13 +23,28 @@ class Predicted(BaseModel):
     mentions: list[tuple[NonNegativeInt, NonNegativeInt]]
 
 
-Predictions = dict[str, list[Predicted]]
+Prediction = list[Predicted] | Tagged | Network
+Predictions = dict[str, Prediction]
 
 
 def read_predictions(path: Path) -> Predictions:
-    """The characters of each excerpt."""
+    """The characters of each excerpt, from a file or a folder of them."""
+    if not path.exists():
+        raise LlmnetError(f"Cannot read {path}: there is no such file. Check the path of the predictions file.")
+    found: Predictions = {}
+    for file in files_in(path) if path.is_dir() else [path]:
+        for name, prediction in (read_other(file) or _read_json(file)).items():
+            if (excerpt := name.removesuffix(".txt").removesuffix("_brat")) in found:
+                raise LlmnetError(
+                    f"{path} holds {excerpt} twice. Keep one system's predictions in each file or folder."
+                )
+            found[excerpt] = prediction
+    return found
+
+
+def _read_json(path: Path) -> dict[str, list[Predicted]]:
     try:
-        return TypeAdapter(Predictions).validate_json(decode(path.read_bytes(), path))
+        return TypeAdapter(dict[str, list[Predicted]]).validate_json(decode(path.read_bytes(), path))
     except OSError as error:
         raise LlmnetError(f"Cannot read {path}: {error.strerror}. Check the path of the predictions file.") from error
     except ValidationError as error:
@@ -36,8 +53,12 @@ def read_predictions(path: Path) -> Predictions:
         raise LlmnetError(f"{path}: {where}{first['msg']}. Predictions are shaped like {SHAPE}.") from error
 
 
-def predicted_network(excerpt: Excerpt, characters: list[Predicted], options: BuildOptions) -> Network:
+def predicted_network(excerpt: Excerpt, characters: Prediction, options: BuildOptions) -> Network:
     """The network of one excerpt's predicted characters."""
+    if isinstance(characters, Network):
+        return characters
+    if isinstance(characters, Tagged):
+        return characters.network_on(excerpt, options)
     tokens = excerpt.tokens
     for first, last in (span for character in characters for span in character.mentions):
         if not first < last <= len(tokens):

@@ -122,7 +122,9 @@ def _finish(system: System, texts: Texts, model_pass: _Pass, options: BuildOptio
         if not system.coref:
             annotations = names_only(annotations)
         results[key] = assemble(texts.documents[key], annotations, options.changed(rules=system.rules))
-    return Run(results, Effort(seconds + time.perf_counter() - started, _usage(done), failures, gaps, provenance))
+    transcripts = {key: one.transcript for key, one in done.items() if isinstance(one, Extraction) and one.transcript}
+    seconds += time.perf_counter() - started
+    return Run(results, Effort(seconds, _usage(done), failures, gaps, provenance, transcripts))
 
 
 def _usage(done: Mapping[str, Extraction | Exception]) -> Usage:

@@ -12,12 +12,13 @@ from llmnet import __version__
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.evaluation import tables
 from llmnet.evaluation.changes import changes_page, errors_page
-from llmnet.evaluation.comparison import Comparison, Mistakes, Scores, Table
+from llmnet.evaluation.comparison import Comparison, Effort, Mistakes, Scores, Table
+from llmnet.evaluation.context import replies_file, with_replies
 from llmnet.output.csv_file import write_csv
 from llmnet.output.folder import check_destination, finish_move, holds_result, replacing
 
 FORMAT = 1
-RECORD = "bench.json"
+RECORD, REPLIES = "bench.json", "replies.jsonl"
 _INTERVAL = ("value", "low", "high", "documents")
 
 
@@ -96,21 +97,28 @@ def save(comparison: Comparison, folder: Path) -> None:
         llmnet=__version__,
         benchmark=comparison.benchmark,
         settings=dict(comparison.settings),
-        systems={name: asdict(effort) for name, effort in comparison.efforts.items()},
+        systems={name: _described(effort) for name, effort in comparison.efforts.items()},
         scores=comparison.scores,
         mistakes=comparison.mistakes,
     )
     pages = {"tables.md": tables.markdown(shown, heading), "tables.tex": tables.latex(shown, heading)}
+    if (replies := replies_file(comparison)) or (folder / REPLIES).exists():
+        pages[REPLIES] = replies
     if comparison.mistakes:
         pages |= {"errors.md": errors_page(comparison), "changes.md": changes_page(comparison)}
     with replacing(folder) as draft:
-        for name, table in [*_csv_files(comparison), *comparison.files.items()]:
+        for name, own in [*_csv_files(comparison), *comparison.files.items()]:
+            table = with_replies(comparison, own)
             write_csv(draft / name, table.columns, table.rows)
         for name, page in (pages | {RECORD: record.model_dump_json()}).items():
             (draft / name).write_text(page, encoding="utf-8", newline="\n")
         for name, figure in draw(comparison).items():
             for suffix in ("pdf", "svg", "png"):
                 save_figure(figure, draft / f"{name}.{suffix}")
+
+
+def _described(effort: Effort) -> dict[str, Any]:
+    return {name: value for name, value in asdict(replace(effort, transcripts={})).items() if name != "transcripts"}
 
 
 def _csv_files(comparison: Comparison) -> Iterator[tuple[str, Table]]:
@@ -144,4 +152,4 @@ def _csv_files(comparison: Comparison) -> Iterator[tuple[str, Table]]:
         errors = (
             (s, d, *astuple(m)) for s, by in comparison.mistakes.items() for d, found in by.items() for m in found
         )
-        yield "errors.csv", table(("system", "document", "kind", "what", "detail"), errors)
+        yield "errors.csv", table(("system", "document", "kind", "what", "detail", "start", "end", "passage"), errors)

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from llmnet.evaluation.comparison import Comparison, Effort, Table
 from llmnet.evaluation.intervals import Estimate, percentile_interval, resamples
 from llmnet.evaluation.systems import against_baseline
 from llmnet.llm.settings import LLMSettings
+from llmnet.llm.transcript import Exchange
 from llmnet.pairs import STAGES
 from llmnet.progress import Progress, silent
 from llmnet.text import parse_text
@@ -24,6 +25,7 @@ MAJORITY, BERT, BUNDLED = "majority label", "released BERT", "bundled"
 GROUPS = {"Accuracy": tuple(STAGES), "Macro-F1": [f"{stage}_macro_F1" for stage in STAGES], "All stages": ["mean"]}
 _BERT_COLUMNS = dict(zip(STAGES, ("validity", "spatial", "temporal_span", "narrative_tense"), strict=True))
 _NO_ANSWER = "(none)"
+_ERRORS = ("system", "document", "stage", "gold", "predicted", "person", "place", "start", "end", "passage")
 
 Answers = Mapping[str, Mapping[str, str]]
 """For each pair's id, a label for each stage. A pair that a system failed on is absent, and counts as wrong."""
@@ -74,6 +76,7 @@ def bench_spatial(
         details=[_matrix(name, stage, confusions[name, stage]) for stage in STAGES],
         files={
             "predictions.csv": Table("", ("ID", *COLUMNS.values()), predictions),
+            "errors.csv": Table("", _ERRORS, [(name, *row) for pair in task.pairs for row in _errors(pair, ours)]),
             "confusion.csv": Table("", ("system", "stage", "gold", "predicted", "count"), counts),
         },
         usage=effort.usage if llm else None,
@@ -113,6 +116,14 @@ def _answer(answers: Answers, pair: LabelledPair, stage: str) -> str:
     return answers.get(pair.id, {}).get(stage, _NO_ANSWER)
 
 
+def _errors(pair: LabelledPair, answers: Answers) -> Iterator[tuple[object, ...]]:
+    words = (pair.text[slice(*pair.person)], pair.text[slice(*pair.place)])
+    span = min(*pair.person, *pair.place), max(*pair.person, *pair.place)
+    for stage, label in pair.labels.items():
+        if (answer := _answer(answers, pair, stage)) != label:
+            yield pair.id, stage, label, answer, *words, *span, pair.text
+
+
 def _matrix(system: str, stage: str, counts: Counter[tuple[str, str]]) -> Table:
     answers = list(dict.fromkeys([*STAGES[stage], *(answer for _, answer in counts)]))
     rows = [(gold, *(counts[gold, answer] for answer in answers)) for gold in STAGES[stage]]
@@ -134,7 +145,10 @@ def _by_llm(
     from llmnet.llm.tasks.spatial.texts import label_pairs
 
     started = time.perf_counter()
-    replies, usage = label_pairs([(pair.text, [(pair.person, pair.place)]) for pair in pairs], llm, progress)
+    asked: list[Exchange] = []
+    replies, usage = label_pairs([(pair.text, [(pair.person, pair.place)]) for pair in pairs], llm, progress, asked)
     labels = [found for (found,) in replies]
     failures = {pair.id: "no valid reply" for pair, found in zip(pairs, labels, strict=True) if not found}
-    return labels, Effort(time.perf_counter() - started, usage, failures, len(failures), {"model": llm.model})
+    transcripts = {pair.id: [exchange] for pair, exchange in zip(pairs, asked, strict=True)}
+    seconds = time.perf_counter() - started
+    return labels, Effort(seconds, usage, failures, len(failures), {"model": llm.model}, transcripts)

@@ -10,6 +10,7 @@ from llmnet.llm.calls.client import Client
 from llmnet.llm.calls.request import Request
 from llmnet.llm.calls.together import together
 from llmnet.llm.errors import TooLong, Unanswered
+from llmnet.llm.transcript import Exchange
 from llmnet.progress import Progress
 
 T = TypeVar("T")
@@ -40,6 +41,7 @@ class Outcome(Generic[T]):
 
     answers: list[T]
     gaps: list[Gap]
+    exchanges: list[Exchange]
 
 
 def run(client: Client, questions: Sequence[Question[T]], step: str, progress: Progress) -> Outcome[T]:
@@ -47,15 +49,24 @@ def run(client: Client, questions: Sequence[Question[T]], step: str, progress: P
 
     def ask(question: Question[T], halvings: int = _MOST_HALVINGS) -> Outcome[T]:
         shorter = question.shorter() if halvings else ()
+        request, heard = question.request(), list[str]()
+
+        def told(problem: str = "") -> list[Exchange]:
+            return [Exchange(step, *question.span, request.prompt, tuple(heard), problem)]
+
         try:
-            return Outcome([client.ask(question.request(), question.read, can_shorten=bool(shorter))], [])
+            return Outcome([client.ask(request, question.read, can_shorten=bool(shorter), heard=heard)], [], told())
         except Unanswered as failure:
             if not (shorter and isinstance(failure, TooLong)):
-                return Outcome([], [Gap(*question.span, step, str(failure))])
+                return Outcome([], [Gap(*question.span, step, str(failure))], told(str(failure)))
         return _joined(together(lambda part: ask(part, halvings - 1), shorter, 1, lambda done, total: None))
 
     return _joined(together(ask, questions, client.llm.workers, partial(progress, f"{step} by LLM")))
 
 
 def _joined(parts: Sequence[Outcome[T]]) -> Outcome[T]:
-    return Outcome([answer for part in parts for answer in part.answers], [gap for part in parts for gap in part.gaps])
+    return Outcome(
+        [answer for part in parts for answer in part.answers],
+        [gap for part in parts for gap in part.gaps],
+        [exchange for part in parts for exchange in part.exchanges],
+    )

@@ -1,5 +1,7 @@
 """The benchmarks' plumbing, against a scripted server."""
 
+import json
+
 import pytest
 from support_evaluation import llmnet, rows, scores
 from support_llm import MODEL, Server, batch_results, by_titles, error
@@ -73,3 +75,36 @@ def test_an_invalid_reply_fails_its_excerpt_and_a_wrong_key_the_run(tiny, tmp_pa
     assert rows(tmp_path / "out" / "costs.csv")[0]["failed_passages"] == "1"
     with Server(lambda call: error(401)) as server:
         assert "scores 0" not in llmnet(*run, *server.options, status=1)
+
+
+@pytest.mark.parametrize(
+    ("choice", "documents"),
+    [
+        (("--limit", 1), ["36_mill"]),
+        (("--document", "Ferry"), ["768_ferry"]),
+        (("--document", "768,mil", "--limit", 5), ["36_mill", "768_ferry"]),
+    ],
+)
+def test_only_the_chosen_documents_are_paid_for(tiny, tmp_path, choice, documents):
+    with Server() as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--system", "llm-e2e")
+        llmnet(*run, *choice, "-o", tmp_path / "out")
+        assert "choose from 36_mill, 768_ferry" in llmnet(*run, "--document", "Emma", status=2)
+    assert (list(scores(tmp_path / "out")[f"llm-e2e {MODEL}"]), len(server.calls)) == (documents, len(documents))
+
+
+def test_an_error_comes_with_its_passage_and_the_raw_replies(tiny, tmp_path):
+    out = tmp_path / "out"
+    with Server(lambda call: by_titles(call) if call.body["messages"][1:] else "```Sorry.") as server:
+        run = ("bench", "litbank", "--data", tiny, *server.options, "--system", "llm-e2e", "-o", out)
+        llmnet(*run)
+        paid = (out / "replies.jsonl").read_text(encoding="utf-8")
+        llmnet(*run, "--offline")
+    assert (out / "replies.jsonl").read_text(encoding="utf-8") == paid
+    (missed,) = (row for row in rows(out / "errors.csv") if row["kind"] == "missed character")
+    assert missed["what"] == "Clara" and "who was ill . Clara read it aloud" in missed["passage"]
+    line = json.loads(paid.splitlines()[int(missed["reply"]) - 1])
+    assert line["document"] == "36_mill" and line["prompt"] in {call.prompt for call in server.calls}
+    assert line["replies"][0] == "```Sorry." and "Mr. Garrow" in line["replies"][1]
+    page = (out / "errors.md").read_text(encoding="utf-8")
+    assert "Clara read it aloud" in page and "````\n```Sorry.\n````" in page

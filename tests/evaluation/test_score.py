@@ -48,14 +48,14 @@ def test_networks_that_share_no_name_get_a_hint(folder):
     ("name", "content", "message"),
     [
         ("absent.gexf", None, "There is no"),
-        ("gold.csv", "a,b", "not a .gexf or .graphml"),
+        ("gold.net", "a b", "not a .gexf, .graphml"),
         ("gold.gexf", "", "Cannot read"),
         ("gold.graphml", "<html/>", "Cannot read"),
         ("gold.graphml", "\n".join(nx.generate_graphml(nx.Graph([(1, 2, {"weight": "heavy"})]))), "heavy"),
         ("gold.graphml", "\n".join(nx.generate_graphml(nx.Graph([(1, 2, {"weight": -1})]))), "from 0 up"),
         ("gold.graphml", "\n".join(nx.generate_graphml(nx.Graph())), "no named characters"),
     ],
-    ids=["absent", "csv", "empty", "html", "word", "negative", "no nodes"],
+    ids=["absent", "pajek", "empty", "html", "word", "negative", "no nodes"],
 )
 def test_a_bad_file_gets_one_line(folder, name, content, message):
     if content is not None:

@@ -38,6 +38,7 @@ class _Round:
     """
 
     key: str
+    heard: list[str]
     stored: list[Reply] = field(default_factory=list)
     sent: bool = False
     outage: bool = False
@@ -79,15 +80,18 @@ class Client:
         key, older = (request_key(request, self.llm, public=public) for public in (True, False))
         return older if older != key and self.cache.get(older) else key
 
-    def ask(self, request: Request, read: Callable[[Any], T], *, can_shorten: bool = False) -> T:
+    def ask(
+        self, request: Request, read: Callable[[Any], T], *, can_shorten: bool = False, heard: list[str] | None = None
+    ) -> T:
         """What `read` makes of the reply. It rejects a reply by raising `ValueError`, whose message the model sees.
 
-        Raises `Unanswered` if there is no usable reply, and `Outstanding` if the request was held back.
+        Raises `Unanswered` if there is no usable reply, and `Outstanding` if the request was held back. The text of
+        each reply is added to `heard`.
         """
         key = self._key(request)
         with self._asking.setdefault(key, threading.Lock()):
             for number in count(1):
-                attempt = _Round(digest(key, number) if number > 1 else key)
+                attempt = _Round(digest(key, number) if number > 1 else key, [] if heard is None else heard)
                 try:
                     value = self._converse(request, read, attempt)
                 except Unanswered as failure:
@@ -169,6 +173,7 @@ class Client:
         self.keys.add(key)
         attempt.key, attempt.outage = digest(key, reply.content), reply.status == "error"
         reply = reply.redacted(self.llm.secrets(), request.prompt)
+        attempt.heard.append(reply.content)
         match reply.status:
             case "refused":
                 raise Unanswered(f"the model refused ({brief(reply.content)})")

@@ -1,0 +1,1 @@
+"""Other tools' files: BookNLP's output, CoNLL coreference and edge lists."""
