@@ -38,9 +38,9 @@ class Session:
         if llm is None or llm.ledger is not None:
             return llm
         if llm.batch:
-            from llmnet.llm.calls.batch import check_batch_path
+            from llmnet.llm.calls.batch import check_batch
 
-            check_batch_path(llm.batch)
+            check_batch(llm, llm.batch)
         self._scratch = self._scratch or tempfile.TemporaryDirectory(
             prefix=".llmnet-run-", dir=self._folder, ignore_cleanup_errors=True
         )
@@ -68,16 +68,17 @@ def _conclude(llm: LLMSettings, unsent: Sequence[Unsent], usage: Usage) -> None:
     cached = f"Replies found in the cache: {usage.cache_hits:,}."
     if llm.dry_run:
         raise DryRun(f"Dry run: {_estimate(unsent)} {cached} Nothing was sent.") from None
+    files = []
     if llm.batch and unsent:
         from llmnet.llm.calls.batch import write_requests
 
-        write_requests(llm.batch, unsent)
+        files = write_requests(llm.batch, unsent)
     if all(request.again for request in unsent):
         return
     outstanding = counted(len(unsent), "request")
     if llm.batch:
         message = (
-            f"Wrote {outstanding} to {llm.batch}. {cached} Have the file answered, run "
+            f"Wrote {outstanding} to {', '.join(map(str, files))}. {cached} Have each file answered, run "
             "`llmnet cache import RESULTS`, then run this command again."
         )
     elif llm.offline:

@@ -75,6 +75,11 @@ class LLMSettings(BaseModel):
         return self.model.startswith("local/")
 
     @property
+    def asks_to_reason(self) -> bool:
+        """Whether `reasoning_effort` turns reasoning on."""
+        return self.reasoning_effort not in (None, "none")
+
+    @property
     def workers(self) -> int:
         """How many threads are of use: those that wait on a server, and others that have the next requests ready."""
         return 1 if self.is_local or self.offline or self.dry_run or self.batch else 2 * self.concurrency - 1

@@ -8,10 +8,9 @@ from support_llm import DROPPED, Http, Server, by_titles, completion, error
 from llmnet.errors import IncompleteError, UsageError
 from llmnet.llm.calls import provider
 from llmnet.llm.calls.cache import ReplyCache
-from llmnet.llm.calls.request import Reply, Request
+from llmnet.llm.calls.request import Reply
 from llmnet.llm.errors import ModelError
 from llmnet.llm.settings import LLMSettings
-from llmnet.llm.tasks.e2e.question import GraphReply
 
 KEY = "k3y-of-the-test-0123456789"
 PAGE = "<!DOCTYPE html><html><head><title>Welcome</title></head></html>"
@@ -153,8 +152,10 @@ def test_a_provider_without_a_key_is_not_sent_openais(ask, server, monkeypatch, 
 
 
 def test_openai_itself_gets_the_limit_under_the_name_that_new_models_take():
-    body = provider.Provider(LLMSettings(model="openai/not-listed-yet"), None).body(Request("", GraphReply, 1), [])
-    assert "max_completion_tokens" in body and "max_tokens" not in body
+    assert (
+        provider.Provider(LLMSettings(model="openai/not-listed-yet"), None).dialect.limit_name
+        == "max_completion_tokens"
+    )
 
 
 def result(number, status=200, **body):
@@ -173,6 +174,6 @@ def test_a_download_torn_inside_a_letter_garbles_no_other_reply(cli, tmp_path):
 def test_a_failed_batch_says_why_and_another_format_is_not_taken_for_one(cli, tmp_path):
     (tmp_path / "errors").write_text(result(1, 400, **error(400, "No model gpt-x for sk-abcdef123").body), "utf-8")
     assert "No model gpt-x for [key]" in cli("cache", "import", tmp_path / "errors").text
-    (tmp_path / "other").write_text(json.dumps({"custom_id": f"llmnet-{1:040x}", "result": {}}), "utf-8")
+    (tmp_path / "other").write_text(json.dumps({"custom_id": f"llmnet-{1:040x}", "output": {}}), "utf-8")
     run = cli("cache", "import", tmp_path / "other")
-    assert run.status == 1 and "OpenAI's batch format" in run.text
+    assert run.status == 1 and "no batch format" in run.text

@@ -1,47 +1,81 @@
-"""Batch files in OpenAI's format: requests out, results in."""
+"""Batch files of requests, in the provider's own format and within its limits."""
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import Path
-from typing import Any
 
-from llmnet.llm.calls.credit import UNNAMED
-from llmnet.llm.calls.faults import explanation, is_filtered
+from llmnet.errors import UsageError
 from llmnet.llm.calls.files import check_replaceable, written_whole
 from llmnet.llm.calls.ledger import Unsent
-from llmnet.llm.calls.request import Reply, is_overflow, read_completion
+from llmnet.llm.calls.models import look_up
+from llmnet.llm.settings import LLMSettings
 
-_PREFIX = "llmnet-"
-_ID = re.compile(rf"{_PREFIX}([0-9a-f]{{40}})")
-
-
-def check_batch_path(path: Path) -> None:
-    """Refuse, before any work, a path that cannot be written or that holds anything but earlier requests."""
-    check_replaceable(path, b'"method": "POST", "url"', "a batch of requests")
+PREFIX = "llmnet-"
+_OPENING = rf'{PREFIX}[0-9a-f]{{40}}", "(method|params|request)"'
 
 
-def write_requests(path: Path, requests: Iterable[Unsent]) -> None:
-    """Write one line for each request."""
-    with written_whole(path) as file:
-        for request in requests:
-            line = {"custom_id": _PREFIX + request.key, "method": "POST", "url": "/v1/chat/completions"}
-            file.write(json.dumps(line | {"body": request.body}) + "\n")
+@dataclass(frozen=True)
+class Format:
+    """The fields of a line, and the most that one file may hold."""
+
+    id_field: str
+    body_field: str
+    most_requests: float
+    most_bytes: float
+    constants: Mapping[str, str] = field(default_factory=dict)
+
+    def line(self, request: Unsent) -> str:
+        return json.dumps({self.id_field: PREFIX + request.key, **self.constants, self.body_field: request.body}) + "\n"
 
 
-def read_result(line: Mapping[str, Any]) -> tuple[str, Reply]:
-    """A result's cache key and its reply, whose status is `error` if the request should be sent again."""
-    if not (found := _ID.fullmatch(str(line["custom_id"]))):
-        raise ValueError("its custom_id is not one of llmnet's")
-    if "response" not in line and "error" not in line:
-        raise ValueError("it is a request, not a result" if "method" in line else "it is not in OpenAI's batch format")
-    response = line.get("response") or {}
-    body, status = response.get("body") or {}, response.get("status_code")
-    if not line.get("error") and isinstance(body, dict) and body.get("choices"):
-        return found[1], read_completion(str(body.get("model") or UNNAMED), body).redacted()
-    said = json.dumps([line.get("error"), body])
-    if is_overflow(status, said):
-        return found[1], Reply(model=UNNAMED, status="overflow", content="said the batch results")
-    if is_filtered(said):
-        return found[1], Reply(model=UNNAMED, status="refused", content="content filter")
-    return found[1], Reply(model=UNNAMED, status="error", content=explanation(said))
+_OPENAI = Format("custom_id", "body", 50_000, 200e6, {"method": "POST", "url": "/v1/chat/completions"})
+FORMATS = {
+    **dict.fromkeys(("openai", "azure", "groq", "hosted_vllm"), _OPENAI),
+    "anthropic": Format("custom_id", "params", 100_000, 255e6),  # its 256 MB include the list around the lines
+    "gemini": Format("key", "request", float("inf"), 2e9),
+}
+
+
+def check_batch(llm: LLMSettings, path: Path) -> None:
+    """Refuse, before any work, a provider that takes no batch, and a path that holds anything but earlier requests."""
+    for file in (path, *_later_parts(path)):
+        check_replaceable(file, _OPENING, "a batch of requests")
+    if look_up(llm).provider not in FORMATS:
+        known = ", ".join(f"{provider.removeprefix('hosted_')}/" for provider in FORMATS)
+        raise UsageError(f"llmnet knows no batch format for {llm.model}. Drop --batch, or use one of {known}.")
+
+
+def write_requests(path: Path, requests: Iterable[Unsent]) -> list[Path]:
+    """Write a line for each request, and return the files: `path`, and more where one cannot hold them all."""
+    stale, written = _later_parts(path), []
+    for number, lines in enumerate(_parts(requests), 1):
+        written.append(path.with_stem(f"{path.stem}.part{number}") if number > 1 else path)
+        with written_whole(written[-1]) as file:
+            file.writelines(lines)
+    for part in set(stale) - set(written):  # of an earlier round, and would be paid for twice
+        part.unlink()
+    return written
+
+
+def _parts(requests: Iterable[Unsent]) -> Iterator[list[str]]:
+    """A batch is for one model."""
+    for _, own in groupby(requests, lambda request: request.model):
+        lines: list[str] = []
+        size = 0
+        for request in own:
+            form = FORMATS[request.provider]
+            line = form.line(request)
+            if lines and (len(lines) >= form.most_requests or size + len(line) > form.most_bytes):
+                yield lines
+                lines, size = [], 0
+            lines.append(line)
+            size += len(line)
+        yield lines
+
+
+def _later_parts(path: Path) -> list[Path]:
+    name = re.compile(rf"{re.escape(path.stem)}\.part\d+{re.escape(path.suffix)}")
+    return [file for file in path.parent.glob("*.part*") if name.fullmatch(file.name)]

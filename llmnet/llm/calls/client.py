@@ -213,10 +213,12 @@ class Client:
         provider, tokens = self._connect(), count_tokens(messages)
         likely = min(request.reply_tokens, provider.model.max_tokens(request, self.llm))
         costs = provider.model.cost(tokens, likely), provider.most_cost(request, tokens)
-        body = provider.body(request, messages) if self.llm.batch else None
+        body = provider.dialect.batch_body(request, messages) if self.llm.batch else None
         if body and not self.llm.dry_run:
             self.cache.put_asked(key, self.llm.model)
-        self._ledger.hold_back(Unsent(key, self.llm.model, again, tokens, likely, *costs, body))
+        self._ledger.hold_back(
+            Unsent(key, self.llm.model, again, tokens, likely, *costs, body, provider.model.provider)
+        )
 
     def _connect(self) -> Provider:
         with self._lock:

@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from llmnet.errors import LlmnetError, UsageError
-from llmnet.llm.calls.batch import read_result
+from llmnet.llm.calls.batch_results import is_from_batch, read_result
 from llmnet.llm.calls.cache import FORMAT, Marks, ReplyCache
 from llmnet.llm.calls.credit import could_be
 from llmnet.llm.calls.files import check_replaceable, written_whole
@@ -44,7 +44,7 @@ class Imported:
 
 def export_cache(cache: ReplyCache, path: Path, keys: Iterable[str] | None = None) -> int:
     """Write the entries with the given keys, or all, as JSON lines. Returns the number of replies."""
-    check_replaceable(path, _KIND.encode(), "an exported cache")
+    check_replaceable(path, _KIND, "an exported cache")
     _check_nothing_lost(cache, path)
     replies = 0
     with written_whole(path) as file:
@@ -121,7 +121,7 @@ def _import_line(cache: ReplyCache, line: Any, tally: Imported, path: Path) -> N
         if int(line["format"]) != FORMAT:
             raise LlmnetError(f"{path} has format {line['format']}, which needs a newer llmnet. Upgrade.")
         return
-    if "custom_id" in line:
+    if is_from_batch(line):
         key, reply = read_result(line)
         if reply.status == "error":
             tally.failed += 1

@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or as it was."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import TextIO
 from llmnet.errors import UsageError
 
 
-def check_replaceable(path: Path, opening: bytes, what: str) -> None:
-    """Refuse a path that holds anything but an earlier file of the same kind, which is known by how it opens."""
+def check_replaceable(path: Path, opening: str, what: str) -> None:
+    """Refuse a path that holds anything but an earlier file of the same kind, whose start fits a pattern."""
     if path.exists() and not path.is_file():
         raise UsageError(f"{path} is not a file. Name one, such as {path / 'llmnet.jsonl'}.")
     if path.exists() and path.stat().st_size:
         with path.open("rb") as file:
-            if opening not in file.read(200):
+            if not re.search(opening.encode(), file.read(200)):
                 raise UsageError(f"{path} holds something other than {what}. Choose another name.")
 
 

@@ -35,11 +35,15 @@ class Unsent:
     cost: float | None = None
     most_cost: float | None = None
     body: dict[str, Any] | None = None
+    provider: str = ""
 
 
 @dataclass
 class Accounts:
-    """`held` is the most that the request in each slot can cost, and `dearest` the highest cost of a reply so far."""
+    """`held` is the most that the request in each slot can cost, and `dearest` the highest cost of a reply so far.
+
+    `widths` has the number of requests that a server was found to bear at once, and `answered` its replies.
+    """
 
     spent: float = 0.0
     usage: dict[str, Any] = field(default_factory=dict)
@@ -47,13 +51,19 @@ class Accounts:
     dearest: dict[str, float] = field(default_factory=dict)
     not_before: dict[str, float] = field(default_factory=dict)
     failures: dict[str, int] = field(default_factory=dict)
+    widths: dict[str, int] = field(default_factory=dict)
+    answered: dict[str, int] = field(default_factory=dict)
     stopped: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
 class Ticket:
-    """Leave to send one request. Set `cost` to what it came to; `None` counts as the most that it could have."""
+    """Leave to send one request. Set `cost` to what it came to; `None` counts as the most that it could have.
 
+    `width` is the most requests that could be in flight with it, itself included.
+    """
+
+    width: int
     cost: float | None = 0.0
 
 
@@ -97,11 +107,11 @@ class Ledger:
             with self._next_in_line:
                 while (slot := self._try_admit(tokens, most_cost)) is None:
                     time.sleep(_POLL)
-            ticket = Ticket()
+            ticket = Ticket(slot[2])
             try:
                 yield ticket
             finally:
-                self._settle(ticket, *slot)
+                self._settle(ticket, *slot[:2])
 
     def _settle(self, ticket: Ticket, number: str, lock: FileLock) -> None:
         with self.accounts() as accounts:
@@ -111,12 +121,17 @@ class Ledger:
                 accounts.dearest[self._name] = max(ticket.cost or 0, accounts.dearest.get(self._name, 0))
             lock.release()
 
-    def _try_admit(self, tokens: int, most_cost: float) -> tuple[str, FileLock] | None:
+    def _try_admit(self, tokens: int, most_cost: float) -> tuple[str, FileLock, int] | None:
         llm, now = self._llm, time.time()
         with self.accounts() as accounts:
             self._check(accounts)
             if now < accounts.not_before.get(self._name, 0):
                 return None
+            width = accounts.widths.get(self._name, llm.concurrency)
+            if width < llm.concurrency:
+                self._write_off_the_dead(accounts)
+                if len(accounts.held) >= width:
+                    return None
             if llm.max_cost is not None:
                 self._write_off_the_dead(accounts)
                 # The first reply shows whether the server bills as expected, before others are in flight.
@@ -136,7 +151,7 @@ class Ledger:
                         tokens / llm.tokens_per_minute if llm.tokens_per_minute else 0,
                     )
                     accounts.not_before[self._name] = now + 60 * minutes if minutes else 0
-                    return number, lock
+                    return number, lock, width
         return None
 
     def _take(self, number: str) -> FileLock | None:
@@ -171,6 +186,16 @@ class Ledger:
         with self.accounts() as accounts:
             accounts.not_before[self._name] = max(time.time() + seconds, accounts.not_before.get(self._name, 0))
 
+    def narrow(self, width: int) -> None:
+        """Allow no more than this many requests in flight for the rest of the run."""
+        with self.accounts() as accounts:
+            accounts.widths[self._name] = min(width, accounts.widths.get(self._name, width))
+
+    def answered(self) -> int:
+        """How many of the run's requests this model has answered."""
+        with self.accounts() as accounts:
+            return accounts.answered.get(self._name, 0)
+
     def stop(self, message: str) -> None:
         """Make every request to this model that has not started fail with this message."""
         with self.accounts() as accounts:
@@ -180,6 +205,7 @@ class Ledger:
         """Note how a request ended after its retries, and say whether so many have failed that the server is down."""
         with self.accounts() as accounts:
             count = accounts.failures[self._name] = accounts.failures.get(self._name, 0) + 1 if failed else 0
+            accounts.answered[self._name] = accounts.answered.get(self._name, 0) + (not failed)
         return count >= _FAILURES_IN_A_ROW
 
     def hold_back(self, request: Unsent) -> None:

@@ -91,8 +91,8 @@ def look_up(llm: LLMSettings) -> Model:
     elif provider == "local":
         price = 0.0, 0.0
     # A hosted model that is too new to be listed most likely reasons. A server of one's own has little room to spare.
-    reasons = listed.get("supports_reasoning") if listed else not (own or llm.endpoint)
-    spare = _REASONING_TOKENS if reasons or llm.reasoning_effort else 500 if listed else 2000
+    reasons = listed.get("supports_reasoning") if listed else provider == "azure" or not (own or llm.endpoint)
+    spare = _REASONING_TOKENS if reasons or llm.asks_to_reason else 500 if listed else 2000
     return Model(provider, name, price, spare, listed.get("max_output_tokens"))
 
 
@@ -103,7 +103,7 @@ def _route(llm: LLMSettings, litellm: Any) -> tuple[str, str]:
         return "hosted_vllm", name
     if llm.api_base and not (name and provider in _CUSTOM_ROUTES):
         return "openai", llm.model
-    if provider in NEED_ADDRESS and not llm.endpoint:
+    if provider in NEED_ADDRESS and not (llm.endpoint or llm.batch or llm.dry_run):
         raise UsageError(f"{llm.model} needs its server's address, such as --api-base http://localhost:8000/v1.")
     if name and (provider == "local" or provider in litellm.provider_list):
         return provider, name

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -78,7 +79,10 @@ class Reply(BaseModel):
 
 
 def read_completion(model: str, completion: Mapping[str, Any]) -> Reply:
-    """The reply in a chat completion of OpenAI's shape, as litellm and batch APIs return it. It has no cost yet."""
+    """The reply in a chat completion of OpenAI's shape, as litellm and batch APIs return it.
+
+    It has a cost only if the server states one, as OpenRouter does.
+    """
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     message, finish = choice["message"], choice.get("finish_reason")
     refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
@@ -91,7 +95,7 @@ def read_completion(model: str, completion: Mapping[str, Any]) -> Reply:
         input_tokens=read,
         # Some servers bill reasoning that only the total shows.
         output_tokens=max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - read),
-        cost=None,
+        cost=cost if isinstance(cost := usage.get("cost"), int | float) and 0 <= cost < math.inf else None,
     )
 
 
