@@ -109,6 +109,16 @@ def _proper(words: list[str]) -> bool:
     return (capitalised(first) or first in ("de", "van", "von")) and (capitalised(last) or last.isdigit()) and inner
 
 
+def _join_names(grid: Floats) -> None:
+    """Make one name of two that touch, if the model allows it. It can read an unfamiliar full name as two."""
+    for start, width in np.argwhere(grid[..., NAME] > POSSIBLE).tolist():
+        for cut in range(min(width, len(grid) - start - 1)):
+            halves = [start, start + cut + 1], [cut, width - cut - 1]
+            if grid[halves][:, NAME].min() > LIKELY:
+                grid[start, width] = max(grid[start, width], *grid[halves], key=lambda classes: classes[NAME])
+                grid[halves] = np.eye(grid.shape[-1])[NONE]
+
+
 def _choose(passage: Passage, grid: Floats, likely: float) -> tuple[Indices, Floats]:
     """The likeliest spans that neither cross each other nor put a name inside a name."""
     starts, widths = np.nonzero(grid[..., NONE] < 1 - min(POSSIBLE, likely))
@@ -140,6 +150,7 @@ def _mentions(stretch: Stretch, grid: Floats, likely: float, given: Given | None
     if given:
         grid[..., NONE] += grid[..., given.replaced].sum(axis=-1)
         grid[..., given.replaced] = 0
+    _join_names(grid)
     spans, classes = _choose(stretch.passage, grid, likely)
     if given:
         own = given.spans - stretch.offset

@@ -147,6 +147,15 @@ def test_names_of_any_shape_are_found(name):
     assert [text[m.start : m.end] for m in found if m.kind == "name"] == [name, "Anna", name]
 
 
+@pytest.mark.parametrize(("whole", "expected"), [(0.3, [[0, 2]]), (0.01, [[0, 1], [1, 2]])])
+def test_names_that_touch_are_one_if_the_model_allows_it(whole, expected):
+    document, grid = parse_text("Sakaki Noboru ran"), np.zeros((3, inputs.MAX_WIDTH, 6), dtype=np.float32)
+    grid[[0, 1, 0], [0, 0, 1], inputs.NAME] = 0.9, 0.7, whole
+    grid[..., inputs.NONE] = 1 - grid[..., inputs.NAME]
+    stretch = reading.Stretch(inputs.passage_of(document, inputs.as_spans([]), 0, 3), 0, 0, 3)
+    assert reading._mentions(stretch, grid, reading.LIKELY, None)[0].tolist() == expected
+
+
 def _settled(text, *more):
     """The phrases that stand in a text that follows six sure uses of the name Orley."""
     words, sure = ["Orley", "ran"] * 6 + text.split(), [0, 1.0, 0, 0, 0, 0]
