@@ -2,13 +2,25 @@
 
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from llmnet.cli.terminal import console, printable, progress_bar
 from llmnet.errors import LlmnetError, UsageError, how_to_install
 from llmnet.training.recipe import Recipe
+
+if TYPE_CHECKING:
+    from llmnet.text.document import Document
+
+
+def _books(folder: Path, out: Path) -> list["Document"]:
+    from llmnet.corpus.shelf import find_books
+    from llmnet.text import read_book
+
+    if not (names := find_books(folder, out)[0] if folder.is_dir() else []):
+        raise UsageError(f"--texts needs a folder of books, and {folder} is none or holds none.")
+    return [read_book(folder / name) for name in names]
 
 
 def command(
@@ -17,7 +29,8 @@ def command(
         Path | None, typer.Option(metavar="DIR", help="The data sets. Default: LLMNET_DATA, or else a download.")
     ] = None,
     annotations: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Your own annotations, laid out like LitBank's, to add.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Labels to add: files laid out like LitBank's, or an LLM's output folders."),
     ] = None,
     only_mine: Annotated[bool, typer.Option("--only-mine", help="Train on --annotations alone.")] = False,
     encoder: Annotated[str, typer.Option(metavar="NAME", help="A BERT, by hub name or folder.")] = Recipe.encoder,
@@ -25,6 +38,16 @@ def command(
     epochs: Annotated[
         int, typer.Option(min=1, help="Passes over people's labels, each with a share of the model-labelled ones.")
     ] = Recipe.epochs,
+    keep: Annotated[
+        float,
+        typer.Option(
+            min=0.05, max=1, metavar="SHARE", help="How much of the encoder pruning leaves. 1 prunes nothing."
+        ),
+    ] = Recipe.keep,
+    texts: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Books, which need no labels, for distillation. Default: the labelled texts."),
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = Recipe.seed,
 ) -> None:
     """Rebuild the bundled model. Run the same command again to continue after a stop.
@@ -33,15 +56,18 @@ def command(
     """
     if only_mine and not annotations:
         raise UsageError("--only-mine needs --annotations DIR.")
+    if texts and keep == 1:
+        raise UsageError("--texts is for distillation, which needs --keep below 1.")
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
         raise LlmnetError(f"Training needs the extra `train`. {how_to_install('train')}")
     from llmnet.datasets.sources import LITBANK, MOBILITY, find_data
     from llmnet.training.run import own_examples, public_examples, train
 
     with progress_bar() as progress:
+        books = _books(texts, out) if texts else []
         examples = own_examples(annotations) if annotations else []
         if not only_mine:
             litbank, mobility = (find_data(source, data, progress=progress) for source in (LITBANK, MOBILITY))
             examples += public_examples(litbank, mobility)
-        train(examples, out, Recipe(encoder, layers, epochs, seed), progress)
+        train(examples, out, Recipe(encoder, layers, epochs, seed, keep), progress, books)
     console.print(f"Wrote the weights. To use them, set LLMNET_WEIGHTS={printable(str(out.resolve()))}")

@@ -4,20 +4,26 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from importlib.resources import files
 from itertools import cycle, islice, pairwise
 
 import numpy as np
 
-from llmnet.cascade.inputs import FAC, NAME, Passage, passage_of, quote_spans
+from llmnet.annotations import Span
+from llmnet.cascade.inputs import FAC, FEMALE, MALE, NAME, Passage, passage_of, quote_spans
 from llmnet.lang.en.titles import title_of
+from llmnet.text.document import Document
 from llmnet.training.examples import Complete, Example, PairTarget, Target
 from llmnet.training.recipe import Recipe
 
 CROP = 700
 BATCHES_PER_STEP = 2
-MODEL_LABELLED_PER_EPOCH: dict[Complete, int] = {"people": 330, "names": 2200}
+MODEL_LABELLED_PER_EPOCH: dict[Complete, int] = {"people": 330, "characters": 330, "names": 2200}
 LATE_SHARE = 0.2
 SWAPPED, IN_CAPITALS = 0.4, 0.03
+WORLD = 0.4
+"""The share of swapped names that come from `names.txt`, not from the other examples."""
 _NO_PLACE_NAMES = frozenset("the a this that here there it home new st. north south east west".split())
 
 Role = tuple[int, bool]
@@ -85,19 +91,30 @@ def _name_pool(examples: Sequence[Example]) -> NamePool:
     return {role: sorted(words) for role, words in pool.items() if words}
 
 
+@cache
+def _world_names() -> NamePool:
+    """Names of many languages and of today, which the labelled novels lack."""
+    roles = {"female": (FEMALE, False), "male": (MALE, False), "surname": SURNAME}
+    lines = (files("llmnet.training") / "labels" / "names.txt").read_text(encoding="utf-8").splitlines()
+    return {roles[role]: names.split() for role, names in (line.split(":") for line in lines)}
+
+
 def _swap_names(part: Crop, pool: NamePool, rng: random.Random) -> Crop:
     roles = _name_words(part.passage.words, part.mentions)
     swaps = {word: rng.choice(pool[role]) for word, role in roles.items() if role in pool and rng.random() < SWAPPED}
+    world = _world_names()
+    swaps |= {word: rng.choice(world[roles[word]]) for word in swaps if roles[word] in world and rng.random() < WORLD}
     swaps |= {word: word.upper() for word in roles if rng.random() < IN_CAPITALS}
     return replace(part, passage=replace(part.passage, words=[swaps.get(w, w) for w in part.passage.words]))
 
 
-def _cuts(example: Example, rng: random.Random) -> list[int]:
-    length = len(example.document.words)
+def cuts(document: Document, rng: random.Random) -> list[Span]:
+    """Runs of sentences of about `CROP` tokens that cover a text."""
+    length = len(document.words)
     count = max(1, round(length / CROP))
-    sentences = example.document.sentences
+    sentences = document.sentences
     wanted = [(i + rng.uniform(-0.3, 0.3)) * length / count for i in range(1, count)]
-    return sorted({0, length, *(int(sentences[np.abs(sentences - cut).argmin()]) for cut in wanted)})
+    return list(pairwise(sorted({0, length, *(int(sentences[np.abs(sentences - cut).argmin()]) for cut in wanted)})))
 
 
 def _length(batch: Batch) -> int:
@@ -113,7 +130,7 @@ def _steps(examples: Sequence[Example], rng: random.Random) -> list[Step]:
         if example.complete == "names":
             short.append(_swap_names(crop(example, 0, len(example.document.words)), pool, rng))
         else:
-            batches += [[_swap_names(crop(example, *cut), pool, rng)] for cut in pairwise(_cuts(example, rng))]
+            batches += [[_swap_names(crop(example, *cut), pool, rng)] for cut in cuts(example.document, rng)]
         if _length(short) > rng.uniform(0.7, 1.2) * CROP:
             batches.append(short)
             short = []

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,10 +21,12 @@ from llmnet.text import parse_text
 from llmnet.text.document import Document
 
 UNKNOWN = -1
-Complete = Literal["all", "people", "names", "none"]
-"""The mentions of a text that are all listed: people and places, people, people's names, or none."""
+Complete = Literal["all", "people", "characters", "names", "none"]
+"""The mentions of a text that are all listed: people and places, people, individuals, people's names, or none."""
 _PLACES = {"FAC": FAC, "GPE": GPE, "LOC": LOC}
-_TRAITS = {"she": FEMALE, "female": FEMALE, "he": MALE, "male": MALE, "we": PLURAL, "they": PLURAL}
+TRAITS = {"she": FEMALE, "female": FEMALE, "he": MALE, "male": MALE, "we": PLURAL, "they": PLURAL}
+_MARK = re.compile(r"\[|\|(?P<sort>[a-zA-Z]+)(?P<chain>\d+)\]| \{(?P<speaker>\d+)\}")
+_SORTS = {"f": FEMALE, "m": MALE, "p": PLURAL}
 
 
 class Target(NamedTuple):
@@ -89,8 +92,8 @@ def _with_traits(words: list[str], targets: list[Target]) -> list[Target]:
         if label == NAME:
             family = start and words[start - 1].lower() == "the" and words[end - 1].endswith("s")
             sign = "they" if family else TITLE_GENDER.get(title_of(words[start]) or "")
-        if label < FAC and sign in _TRAITS:
-            votes[chain][_TRAITS[sign]] += 1
+        if label < FAC and sign in TRAITS:
+            votes[chain][TRAITS[sign]] += 1
     return [t._replace(trait=votes[t.chain].most_common(1)[0][0]) if votes[t.chain] else t for t in targets]
 
 
@@ -143,3 +146,30 @@ def from_labels(record: dict[str, Any], text: str, complete: Complete) -> Exampl
     )
     speakers = _speakers(document, [((start, end), chain) for start, end, chain in record.get("speakers", [])])
     return Example(document, complete, targets, speakers, _model_pairs(document, record["pairs"]))
+
+
+def from_marked(marked: str) -> Example:
+    """A passage of `contemporary.txt`, in which a mention is `[she|f1]`, and ` {1}` gives a paragraph's speaker.
+
+    The number is the chain. The letters are a place's class, or `f`, `m`, `p` (plural) or `x`, a capital for a name.
+    """
+    opened: list[int] = []
+    text, rows, speakers, at = "", [], [], 0
+    for mark in _MARK.finditer(marked):
+        text, at = text + marked[at : mark.start()], mark.end()
+        if sort := mark["sort"]:
+            label = _PLACES.get(sort.upper(), NAME if sort.isupper() else PERSON)
+            rows.append([opened.pop(), len(text), label, int(mark["chain"]), _SORTS.get(sort.lower(), UNKNOWN)])
+        elif mark["speaker"]:
+            speakers.append([text.rfind("\n") + 1, int(mark["speaker"])])
+        else:
+            opened.append(len(text))
+    text += marked[at:]
+    speakers = [[start, (text + "\n").index("\n", start), chain] for start, chain in speakers]
+    return from_labels({"mentions": rows, "speakers": speakers, "pairs": []}, text, "all")
+
+
+def contemporary() -> list[Example]:
+    """Passages written for llmnet, with brands, codes, the present tense and singular "they"."""
+    marked = (files("llmnet.training") / "labels" / "contemporary.txt").read_text(encoding="utf-8")
+    return [from_marked(passage) for passage in marked.split("***\n")]

@@ -13,6 +13,9 @@ from llmnet.cascade import inputs
 from llmnet.training.losses import tensors
 from llmnet.training.network import WORD, Network
 
+_QUANTISED = {"encoder": None, "spans": ["LSTM"]}
+"""The graphs with weights in 8 bits, and which of their operators, if not all."""
+
 
 def _samples(network: Network, vocabulary: inputs.Vocabulary) -> dict[str, dict[str, np.ndarray]]:
     words = "Ann said “ Come here ” and she went in .".split()
@@ -29,7 +32,7 @@ def _samples(network: Network, vocabulary: inputs.Vocabulary) -> dict[str, dict[
 
 
 def export(network: Network, vocabulary: inputs.Vocabulary, folder: Path) -> None:
-    """Write the four graphs and the tokenizer into `folder`, with the encoder's weights in 8 bits."""
+    """Write the four graphs and the tokenizer into `folder`."""
     network.eval()
     logging.disable(logging.WARNING)
     try:
@@ -45,9 +48,11 @@ def export(network: Network, vocabulary: inputs.Vocabulary, folder: Path) -> Non
                     opset_version=20,
                     dynamo=False,
                 )
-                if name == "encoder":
+                if name in _QUANTISED:
                     # Seven-bit weights cannot overflow on processors without VNNI.
-                    quantize_dynamic(path, path, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+                    quantize_dynamic(
+                        path, path, _QUANTISED[name], weight_type=QuantType.QInt8, per_channel=True, reduce_range=True
+                    )
                 path.replace(folder / path.name)
     finally:
         logging.disable(logging.NOTSET)

@@ -1,28 +1,23 @@
 """The training loop: seeded, and resumable to the same weights."""
 
 import random
-import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import torch
 
-from llmnet import __version__
 from llmnet.cascade.inputs import Vocabulary
 from llmnet.cores import usable_cores
-from llmnet.errors import LlmnetError
 from llmnet.progress import Progress
 from llmnet.training.batches import BATCHES_PER_STEP, Batch, epoch
+from llmnet.training.checkpoint import Checkpoint
 from llmnet.training.dropout import seed_dropout
 from llmnet.training.examples import Example
 from llmnet.training.losses import losses
 from llmnet.training.network import Network
 from llmnet.training.recipe import Recipe
 
-CHECKPOINT_SECONDS = 120
 WARM_UP_EPOCHS = 0.21
 
 
@@ -39,11 +34,6 @@ def _update(network: Network, optimiser: torch.optim.Optimizer) -> None:
     optimiser.zero_grad()
 
 
-def _save(state: dict[str, Any], checkpoint: Path) -> None:
-    torch.save(state, checkpoint.with_suffix(".partial"))
-    checkpoint.with_suffix(".partial").replace(checkpoint)
-
-
 def _rate_share(epochs_done: float, epochs: int) -> float:
     """The share of the full learning rates to use: a short warm-up, a plateau, and a long fall to nothing."""
     return min(epochs_done / WARM_UP_EPOCHS, 1, 1.25 * (1 - epochs_done / epochs))
@@ -54,30 +44,19 @@ def fit(
     vocabulary: Vocabulary,
     examples: Sequence[Example],
     recipe: Recipe,
-    checkpoint: Path,
+    path: Path,
     progress: Progress,
 ) -> None:
-    """Train `network` in place, going on from `checkpoint` if there is one."""
-    optimiser, first_epoch, done = _optimiser(network, recipe), 0, 0
-    identity = {
-        **asdict(recipe),
-        "llmnet": __version__,
-        "labels": sum(len(e.mentions) + len(e.pairs) for e in examples),
-    }
-    if checkpoint.exists():
-        state = torch.load(checkpoint, weights_only=True)
-        if state["identity"] != identity:
-            raise LlmnetError(f"{checkpoint} comes from other data or settings. Delete it, or choose another folder.")
-        network.load_state_dict(state["network"])
-        optimiser.load_state_dict(state["optimiser"])
-        first_epoch, done = state["done"]
+    """Train `network` in place, going on from the checkpoint at `path` if there is one."""
+    optimiser = _optimiser(network, recipe)
+    checkpoint = Checkpoint(path, network, optimiser, recipe, sum(len(e.mentions) + len(e.pairs) for e in examples))
+    first_epoch, done = checkpoint.restore()
 
     def learn(batch: Batch, seed: int) -> None:
         seed_dropout(seed)
         torch.stack(list(losses(network, vocabulary, batch).values())).sum().backward()
 
     network.train()
-    saved = time.monotonic()
     # A thread for each batch is faster than torch's own threads on tensors this small. The sum of two gradients
     # does not depend on which comes first.
     threads = max(1, usable_cores() // BATCHES_PER_STEP)
@@ -91,9 +70,6 @@ def fit(
                 seeds = random.Random(f"{recipe.seed} {number} {step}").sample(range(2**31), BATCHES_PER_STEP)
                 list(pool.map(learn, steps[step], seeds))
                 pool.submit(_update, network, optimiser).result()
-                if time.monotonic() - saved > CHECKPOINT_SECONDS or step + 1 == len(steps):
-                    state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-                    _save({**state, "identity": identity, "done": (number, step + 1)}, checkpoint)
-                    saved = time.monotonic()
+                checkpoint.reached(number, step + 1, len(steps))
                 progress(f"Epoch {number + 1} of {recipe.epochs}", step + 1, len(steps))
     network.eval()

@@ -1,6 +1,7 @@
 """The loss of each task on one batch."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from llmnet.training.network import Network, Pairs
 
 # The classes that a span with no label may have, by which of the text's mentions are all listed.
 _UNLABELLED = {"all": [1, 0, 0, 0, 0, 0], "people": [1, 0, 0, 1, 1, 1], "names": [1, 0, 1, 1, 1, 1]}
+_UNLABELLED["characters"] = _UNLABELLED["names"]
 
 
 def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
@@ -28,17 +30,24 @@ def _marginal(scores: Tensor, right: Tensor) -> Tensor:
     return (scores.logsumexp(-1) - scores.masked_fill(~right, -1e4).logsumexp(-1)).sum()
 
 
-def encode(network: Network, vocabulary: inputs.Vocabulary, batch: Sequence[Crop]) -> tuple[Tensor, Tensor]:
-    """The word vectors and span scores of a batch's crops, laid end to end."""
-    windows = [window for part in batch for window in vocabulary.windows(part.passage)]
+def encoder_inputs(vocabulary: inputs.Vocabulary, passages: Iterable[inputs.Passage]) -> dict[str, Any]:
+    """The encoder's arguments for passages laid end to end."""
+    windows = [window for passage in passages for window in vocabulary.windows(passage)]
     sizes = [len(window.pieces) for window in windows]
     arrays = {
         "pieces": np.concatenate([window.pieces for window in windows]),
         "shapes": np.concatenate([window.shapes for window in windows]),
         "firsts": np.concatenate([w.firsts + at for w, at in zip(windows, np.cumsum([0, *sizes]), strict=False)]),
     }
+    return {**tensors(arrays), "sizes": sizes}
+
+
+def encode(
+    network: Network, vocabulary: inputs.Vocabulary, passages: Iterable[inputs.Passage]
+) -> tuple[Tensor, Tensor]:
+    """The word vectors and span scores of passages laid end to end."""
     with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-        encoded = network.encoder(**tensors(arrays), sizes=sizes)
+        encoded = network.encoder(**encoder_inputs(vocabulary, passages))
     return network.spans(encoded.float())
 
 
@@ -89,10 +98,10 @@ def pair_loss(head: Pairs, words: Tensor, batch: Sequence[Crop]) -> Tensor:
 
 def losses(network: Network, vocabulary: inputs.Vocabulary, batch: Sequence[Crop]) -> dict[str, Tensor]:
     """The weighted loss of each task that the batch has labels for."""
-    words, span_scores = encode(network, vocabulary, batch)
+    words, span_scores = encode(network, vocabulary, [part.passage for part in batch])
     allowed = torch.from_numpy(np.concatenate([_allowed_classes(part) for part in batch]))
     found = {"spans": _marginal(span_scores, allowed) / 60}
-    if batch[0].complete in ("all", "people") and batch[0].mentions:
+    if batch[0].complete != "names" and batch[0].mentions:
         found |= _link_losses(network, words, batch[0])
     if any(part.pairs for part in batch):
         found["pairs"] = pair_loss(network.pairs, words, batch)

@@ -1,6 +1,6 @@
 """The bundled model: one encoder and three heads, each exported as a graph of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -13,6 +13,17 @@ from llmnet.training.dropout import Dropout
 
 WORD = 384
 """The size of a word's vector, as the heads read it."""
+SLICES = 12
+
+
+def _split(x: Tensor, sizes: Sequence[int]) -> Sequence[Tensor]:
+    return x.split(list(sizes)) if sizes else [x]
+
+
+def _in_slices(work: Callable[..., Tensor], *arrays: Tensor) -> Tensor:
+    """`work` on rows of arrays. An exported graph takes them a slice at a time, which fits the processor's cache."""
+    count, rows = SLICES if torch.onnx.is_in_onnx_export() else 1, arrays[0].shape[0]
+    return torch.cat([work(*(x[rows * i // count : rows * (i + 1) // count] for x in arrays)) for i in range(count)])
 
 
 class Encoder(nn.Module):
@@ -23,32 +34,39 @@ class Encoder(nn.Module):
         self.embeddings = bert.embeddings
         self.embeddings.word_embeddings.weight.requires_grad_(False)
         self.layers = bert.encoder.layer[:layers]
-        self.size, self.heads = bert.config.hidden_size, bert.config.num_attention_heads
+        self.size = bert.config.hidden_size
+        self.head_size = self.size // bert.config.num_attention_heads
         self.shapes = nn.Embedding(inputs.SHAPES, self.size)
         self.drop = Dropout(0.1)
         nn.init.zeros_(self.shapes.weight)
 
-    def _attend(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        """Written out, since on a CPU this trains in less than half the time of torch's fused attention."""
-        width = self.size // self.heads
-        query, key, value = (x.view(-1, self.heads, width).transpose(0, 1) for x in (query / width**0.5, key, value))
-        return ((query @ key.transpose(1, 2)).softmax(-1) @ value).transpose(0, 1).reshape(-1, self.size)
+    def embed(self, pieces: Tensor, shapes: Tensor, sizes: Sequence[int] = ()) -> Tensor:
+        """The first layer's input."""
+        positions = torch.cat([torch.ones_like(window).cumsum(0) - 1 for window in _split(pieces, sizes)])
+        table = self.embeddings
+        x = table.word_embeddings(pieces) + table.position_embeddings(positions) + table.token_type_embeddings.weight[0]
+        return self.drop(table.LayerNorm(x + self.shapes(shapes)))
+
+    def attend(self, layer: Any, x: Tensor, sizes: Sequence[int] = ()) -> Tensor:
+        """The output of a layer's heads. Written out, this trains in under half the time of torch's fused attention."""
+        attention = layer.attention.self
+        size = attention.query.out_features
+
+        def heads(project: nn.Linear) -> list[Tensor]:
+            return [
+                w.view(-1, size // self.head_size, self.head_size).transpose(0, 1) for w in _split(project(x), sizes)
+            ]
+
+        windows = zip(heads(attention.query), heads(attention.key), heads(attention.value), strict=True)
+        mixed = [((q / self.head_size**0.5) @ k.transpose(1, 2)).softmax(-1) @ v for q, k, v in windows]
+        return torch.cat([window.transpose(0, 1).reshape(-1, size) for window in mixed])
 
     def forward(self, pieces: Tensor, shapes: Tensor, firsts: Tensor, sizes: Sequence[int] = ()) -> Tensor:
         """The words' vectors for one window, or for windows of the given sizes laid end to end with no padding."""
-
-        def split(x: Tensor) -> Sequence[Tensor]:
-            return x.split(list(sizes)) if sizes else [x]
-
-        positions = torch.cat([torch.ones_like(window).cumsum(0) - 1 for window in split(pieces)])
-        table = self.embeddings
-        x = table.word_embeddings(pieces) + table.position_embeddings(positions) + table.token_type_embeddings.weight[0]
-        x = self.drop(table.LayerNorm(x + self.shapes(shapes)))
+        x = self.embed(pieces, shapes, sizes)
         for layer in self.layers:
-            attention, mix, output = layer.attention.self, layer.attention.output, layer.output
-            parts = (split(project(x)) for project in (attention.query, attention.key, attention.value))
-            attended = torch.cat([self._attend(*window) for window in zip(*parts, strict=True)])
-            x = mix.LayerNorm(x + mix.dense(attended))
+            mix, output = layer.attention.output, layer.output
+            x = mix.LayerNorm(x + mix.dense(self.attend(layer, x, sizes)))
             x = output.LayerNorm(x + self.drop(output.dense(layer.intermediate(x))))
         return x[firsts]
 
@@ -81,9 +99,18 @@ class Spans(nn.Module):
 
     def forward(self, encoded: Tensor) -> tuple[Tensor, Tensor]:
         words = self.drop(self.norm(self.context(self.drop(self.project(encoded)))))
-        ends = torch.arange(words.shape[0])[:, None] + torch.arange(inputs.MAX_WIDTH)
-        last = functional.embedding(ends, functional.pad(self.end(words), (0, 0, 0, inputs.MAX_WIDTH)))
-        return words, self.out(functional.relu(self.start(words)[:, None] + last + self.width))
+        return words, self.classify(words)
+
+    def classify(self, words: Tensor) -> Tensor:
+        """The scores of each class, for the span at every start and width."""
+        lasts = functional.pad(self.end(words), (0, 0, 0, inputs.MAX_WIDTH))
+
+        def scores(firsts: Tensor, ends: Tensor) -> Tensor:
+            return self.out(functional.relu(firsts[:, None] + functional.embedding(ends, lasts) + self.width))
+
+        return _in_slices(
+            scores, self.start(words), torch.arange(words.shape[0])[:, None] + torch.arange(inputs.MAX_WIDTH)
+        )
 
 
 class SpanVectors(nn.Module):
@@ -124,13 +151,17 @@ class Links(nn.Module):
         vectors = self.drop(functional.gelu(self.vectors(words, spans) + self.forms(forms)))
         mentions = self.context(vectors[order])
         vectors = torch.cat([mentions, vectors[order.shape[0] :]])
-        row, row_factor = self.row(vectors)[:, None].chunk(2, dim=-1)
-        chosen = candidates.clamp(min=0)
-        other, other_factor = (functional.embedding(chosen, x) for x in self.candidate(mentions).chunk(2, dim=-1))
-        hidden = row + other + self.product(row_factor * other_factor)
-        for feature in links.unbind(-1):
-            hidden = hidden + functional.embedding(feature, self.features)
-        scores = self.score(functional.relu(hidden))[..., 0].masked_fill(candidates < 0, -1e4)
+        others, other_factors = self.candidate(mentions).chunk(2, dim=-1)
+
+        def score(row: Tensor, factor: Tensor, chosen: Tensor, *features: Tensor) -> Tensor:
+            hidden = row + functional.embedding(chosen, others)
+            hidden = hidden + self.product(factor * functional.embedding(chosen, other_factors))
+            for feature in features:
+                hidden = hidden + functional.embedding(feature, self.features)
+            return self.score(functional.relu(hidden))[..., 0]
+
+        rows = self.row(vectors)[:, None].chunk(2, dim=-1)
+        scores = _in_slices(score, *rows, candidates.clamp(min=0), *links.unbind(-1)).masked_fill(candidates < 0, -1e4)
         return torch.cat([self.alone(vectors), scores], dim=1), self.traits(mentions)
 
 

@@ -11,5 +11,9 @@ class Recipe:
     layers: int = 12
     epochs: int = 11
     seed: int = 0
+    keep: float = 1.0
+    """The share of the encoder's work that is left after pruning."""
+    student_steps: int = 1700
+    student_rate: float = 7e-5
     encoder_rate: float = 1.8e-4
     head_rate: float = 1.3e-3

@@ -13,15 +13,19 @@ from llmnet.cascade.model import FILES
 from llmnet.datasets.litbank import TEST_BOOKS, Split, load_excerpts
 from llmnet.datasets.mobility import LabelledPair, load_pairs
 from llmnet.errors import LlmnetError, UsageError
+from llmnet.output.folder import ANNOTATIONS
 from llmnet.progress import Progress, silent
-from llmnet.training.examples import Complete, Example, from_excerpt, from_labels, from_pair, model_labels
+from llmnet.text.document import Document
+from llmnet.training.distillation import distil
+from llmnet.training.examples import Complete, Example, contemporary, from_excerpt, from_labels, from_pair, model_labels
 from llmnet.training.export import export
 from llmnet.training.loop import fit
 from llmnet.training.network import Network
 from llmnet.training.recipe import Recipe
-from llmnet.training.tuning import read, tune
+from llmnet.training.replies import from_replies
+from llmnet.training.tuning import RETUNING_PASSES, read, tune
 
-CHECKPOINT = "checkpoint.pt"
+CHECKPOINT, STUDENT = "checkpoint.pt", "student.pt"
 OTHER_EDITIONS = (2946, 42671, 45721)
 """Project Gutenberg numbers under which mobility-books holds text of LitBank's test novels."""
 _MODEL_LABELLED: dict[Complete, str] = {"people": "passages.jsonl.gz", "names": "snippets.jsonl.gz"}
@@ -49,19 +53,28 @@ def public_examples(litbank: Path, mobility: Path, split: Split = "train") -> li
 
     for complete, name in _MODEL_LABELLED.items():
         examples += [from_labels(r, text(r), complete) for r in model_labels(name) if r["split"] == split]
-    return examples
+    return examples + (contemporary() if split == "train" else [])
 
 
 def own_examples(folder: Path) -> list[Example]:
-    """A user's annotations, laid out like LitBank's."""
-    excerpts = load_excerpts(folder, "train", "dev", "test")
-    if not excerpts:
-        raise LlmnetError(f"{folder} holds no annotations. Put NAME.txt and NAME.ann files in its coref/tsv folder.")
-    return [from_excerpt(excerpt, []) for excerpt in excerpts]
+    """A user's annotations: files laid out like LitBank's, and the output folders of books that an LLM has read."""
+    examples = [from_excerpt(excerpt, []) for excerpt in load_excerpts(folder, "train", "dev", "test")]
+    examples += [example for path in sorted(folder.rglob(ANNOTATIONS)) for example in from_replies(path.parent)]
+    if not examples:
+        raise LlmnetError(
+            f"{folder} holds no annotations. Put NAME.txt and NAME.ann files in its coref/tsv folder, "
+            "or name the output folder of `llmnet extract --model`."
+        )
+    return examples
 
 
-def train(examples: Sequence[Example], out: Path, recipe: Recipe, progress: Progress = silent) -> None:
-    """Train on the examples and write the weights to `out`, going on from a checkpoint there if there is one."""
+def train(
+    examples: Sequence[Example], out: Path, recipe: Recipe, progress: Progress = silent, texts: Sequence[Document] = ()
+) -> None:
+    """Train on the examples and write the weights to `out`, going on from the checkpoints there if there are any.
+
+    The pruned network imitates the whole one on `texts`, or else on the texts of the examples.
+    """
     if out.exists() and not (out / CHECKPOINT).exists() and (out.is_file() or any((out / f).exists() for f in FILES)):
         raise LlmnetError(f"{out} already holds other weights, or is a file. Choose another folder.")
     torch.manual_seed(recipe.seed)
@@ -76,4 +89,8 @@ def train(examples: Sequence[Example], out: Path, recipe: Recipe, progress: Prog
     out.mkdir(parents=True, exist_ok=True)
     fit(network, vocabulary, examples, recipe, out / CHECKPOINT, progress)
     tune(network.pairs, read(network, vocabulary, examples, progress), recipe.seed)
+    if recipe.keep < 1:
+        texts = texts or [example.document for example in examples if example.complete not in ("names", "none")]
+        network = distil(network, vocabulary, examples, texts, recipe, out / STUDENT, progress)
+        tune(network.pairs, read(network, vocabulary, examples, progress), recipe.seed, RETUNING_PASSES)
     export(network, vocabulary, out)

@@ -18,6 +18,8 @@ from llmnet.training.losses import encode, pair_loss
 from llmnet.training.network import Network, Pairs
 
 PASSES, RATE, BATCH = 6, 3e-4, 32
+RETUNING_PASSES = 2
+"""For a head that is tuned already, once its encoder has been pruned."""
 
 Read = tuple[Crop, Tensor]
 """A text with its word vectors."""
@@ -29,7 +31,7 @@ def read(network: Network, vocabulary: Vocabulary, examples: Sequence[Example], 
     found = []
     with torch.no_grad():
         for part in crops:
-            found.append((part, encode(network, vocabulary, [part])[0]))
+            found.append((part, encode(network, vocabulary, [part.passage])[0]))
             progress("Reading people's pairs", len(found), len(crops))
     return found
 
