@@ -51,6 +51,15 @@ class Quotation:
 
 
 @dataclass(frozen=True, slots=True)
+class Link:
+    """One of the reader's guesses: that `target` is the antecedent of a mention, or the speaker of a quotation."""
+
+    source: Span
+    target: Span
+    probability: float
+
+
+@dataclass(frozen=True, slots=True)
 class PairLabels:
     """An answer to all four stages. A later stage counts only where the earlier ones call for it."""
 
@@ -158,3 +167,6 @@ class Annotations:
     weak_chains: bool = False
     """Whether a chain that holds two unlike names is only a hint that they are one person's, as the cascade's is."""
     tasks: tuple[TaskTable, ...] = ()
+    antecedents: tuple[Link, ...] = ()
+    speakers: tuple[Link, ...] = ()
+    """The guesses behind the chains and behind each quotation's `speaker`, where the extractor has them."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from llmnet.annotations import (
     Annotations,
+    Link,
     Mention,
     MentionKind,
     Pair,
@@ -19,7 +20,7 @@ from llmnet.annotations import (
 from llmnet.cascade import chains
 from llmnet.cascade.inputs import FAC, GPE, LOC, NAME, PERSON
 from llmnet.cascade.model import Model
-from llmnet.cascade.reading import Found, Given, Reading, Stretch, over_stretches, pair_labels, read
+from llmnet.cascade.reading import Found, Given, Guesses, Reading, Stretch, over_stretches, pair_labels, read
 from llmnet.cascade.vote import settle
 from llmnet.errors import LlmnetError
 from llmnet.pairs import token_spans
@@ -29,6 +30,8 @@ from llmnet.text.document import Document
 
 RECALL = 0.15
 """The probability from which a span is offered to an LLM as a candidate."""
+KEPT_LINKS, LEAST_LINK = 5, 0.03
+"""How many of the guesses for a mention or a quotation are stored, and from which probability."""
 _KINDS: dict[int, PlaceKind] = {FAC: "FAC", GPE: "GPE", LOC: "LOC"}
 
 
@@ -49,6 +52,30 @@ def _quotations(document: Document, reading: Reading, beliefs: dict[Span, chains
         start, end = document.offsets(quote.start, quote.end)
         quotations.append(Quotation(start, end, speaker and document.offsets(*speaker), confidence))
     return tuple(quotations)
+
+
+def _links(source: Span, guesses: Guesses, offsets: dict[Span, Span]) -> list[Link]:
+    known = [(chance, offsets[span]) for span, chance in guesses if span and chance >= LEAST_LINK and span in offsets]
+    return [Link(source, target, round(chance, 2)) for chance, target in sorted(known, reverse=True)[:KEPT_LINKS]]
+
+
+def _antecedents(people: list[chains.Reference], offsets: dict[Span, Span]) -> tuple[Link, ...]:
+    """The links that can tell who is meant: not those of "I", "you" and "we", nor those between two names."""
+    unnamed = {r.found.span: offsets[r.found.span] for r in people if r.found.label != NAME}
+    return tuple(
+        link
+        for r in people
+        if r.pronoun not in ("I", "you", "we")
+        for link in _links(offsets[r.found.span], r.found.antecedents, unnamed if r.found.label == NAME else offsets)
+    )
+
+
+def _speakers(quotations: Sequence[Quotation], reading: Reading, offsets: dict[Span, Span]) -> tuple[Link, ...]:
+    return tuple(
+        link
+        for number, quotation in enumerate(quotations)
+        for link in _links((quotation.start, quotation.end), reading.speakers.get(number, []), offsets)
+    )
 
 
 def _with_places(
@@ -80,10 +107,15 @@ def decode(document: Document, reading: Reading, found: list[Found], *, coref: b
         r.found.span: _mention(document, r, chains.chain_of(r, beliefs[r.found.span]) if coref else None)
         for r in people
     }
-    annotations = Annotations(
-        tuple(mentions.values()), quotations=_quotations(document, reading, beliefs), weak_chains=True
-    )
     offsets = {span: (mention.start, mention.end) for span, mention in mentions.items()}
+    quotations = _quotations(document, reading, beliefs)
+    annotations = Annotations(
+        tuple(mentions.values()),
+        quotations=quotations,
+        weak_chains=True,
+        antecedents=_antecedents(people, offsets),
+        speakers=_speakers(quotations, reading, offsets),
+    )
     return _with_places(annotations, document, reading, found, offsets) if places else annotations
 
 
@@ -124,11 +156,12 @@ def annotate_given(
         span: {-1 - index if mention.chain is None else mention.chain: 1.0}
         for index, (span, mention) in enumerate(zip(spans, mentions, strict=True))
     }
-    annotations = Annotations(tuple(mentions), quotations=_quotations(document, reading, beliefs))
+    quotations, people = _quotations(document, reading, beliefs), dict(zip(spans, offsets, strict=True))
+    annotations = Annotations(tuple(mentions), quotations=quotations, speakers=_speakers(quotations, reading, people))
     if not places:
         return annotations
     found = settle(document.words, reading.mentions, given.replaced)
-    return _with_places(annotations, document, reading, found, dict(zip(spans, offsets, strict=True)))
+    return _with_places(annotations, document, reading, found, people)
 
 
 def candidates(document: Document, *, threads: int | None = None, progress: Progress = silent) -> tuple[Mention, ...]:

@@ -15,7 +15,7 @@ from llmnet.lang import alias_key, unique_ids
 from llmnet.lang.en.names import Name, parse_name
 from llmnet.lang.en.pronouns import NARRATOR
 from llmnet.text.document import Document
-from llmnet.voices.narrator import UNNAMED
+from llmnet.voices.model import Person, Unnamed
 
 
 class Roles:
@@ -23,15 +23,15 @@ class Roles:
 
     def __init__(self, bearers: Bearers, corrections: Corrections) -> None:
         self.bearers, self.corrections = bearers, corrections
-        self.added: dict[int, str] = {UNNAMED: NARRATOR}
+        self.added: dict[Person, str] = {Unnamed.NARRATOR: NARRATOR}
         self._renamed = {alias_key(new): alias_key(old) for old, new in corrections.people.rename.items()}
 
-    def find(self, name: str) -> int | None:
+    def find(self, name: str) -> Person | None:
         keys = (alias_key(name), self._renamed.get(alias_key(name)))
         added = next((person for person, own in self.added.items() if alias_key(own) in keys), None)
         return added if (person := self.bearers.find(name)) is None else person
 
-    def add(self, name: str) -> int:
+    def add(self, name: str) -> Person:
         person = self.find(name)
         if person is None:
             person = len(self.bearers.uses) + max(self.bearers.owners, default=0) + len(self.added)
@@ -60,20 +60,30 @@ def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
     return main
 
 
-def _gender(uses: Sequence[Use], mentions: Sequence[Mention]) -> Gender:
-    """Titles decide. Failing those, the pronouns and the extractor's reading of the names must largely agree."""
+def _gender(uses: Sequence[Use], shown: Gender, trusted: bool) -> Gender:
+    """Titles decide, then an LLM's reading, then what the text shows. The cascade's guess from a name never counts."""
     titled = majority(Counter(use.name.gender for use in uses))
-    votes = Counter(use.gender for use in uses) + Counter(m.gender for m in mentions if m.kind == "pronoun")
-    return titled if titled != "unknown" else majority(votes)
+    read = majority(Counter(use.gender for use in uses if trusted))
+    return next((gender for gender in (titled, read) if gender != "unknown"), shown)
 
 
 def _aliases(uses: Sequence[Use], proper: bool) -> tuple[str, ...]:
     return tuple(alias for alias, _ in Counter(use.alias for use in uses if use.name.words or not proper).most_common())
 
 
-def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators: set[int]) -> dict[int, Character]:
-    """The character of each person who is not dropped, the most mentioned first."""
-    uses: dict[int, list[Use]] = defaultdict(list)
+def describe(
+    roles: Roles,
+    mentions: Mapping[Person, Sequence[Mention]],
+    narrators: set[Person],
+    shown: Mapping[Person, Gender],
+    *,
+    trusted: bool,
+) -> dict[Person, Character]:
+    """The character of each person who is not dropped, the most mentioned first.
+
+    `shown` has the genders that the text shows, and `trusted` says whether the extractor's own count too.
+    """
+    uses: dict[Person, list[Use]] = defaultdict(list)
     for use, owner in zip(roles.bearers.uses, roles.bearers.owners, strict=True):
         uses[owner].append(use)
     corrections = roles.corrections
@@ -88,7 +98,7 @@ def describe(roles: Roles, mentions: Mapping[int, Sequence[Mention]], narrators:
         own = tuple(mentions.get(person, ()))
         aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
         name = renamed.get(person) or roles.added.get(person) or _name(uses[person], attested)
-        gender = genders.get(person) or _gender(uses[person], own)
+        gender = genders.get(person) or _gender(uses[person], shown.get(person, "unknown"), trusted)
         characters.append(Character("", name, aliases, gender, own, person in narrators))
     ids = unique_ids(character.name for character in characters)
     return {person: replace(c, id=id) for person, c, id in zip(people, characters, ids, strict=True)}
@@ -103,13 +113,13 @@ def _nearest(one: Sequence[Use], other: Sequence[Use]) -> list[int]:
 
 
 def doubts_of(
-    document: Document, questions: Sequence[Question], roles: Roles, characters: Mapping[int, Character]
+    document: Document, questions: Sequence[Question], roles: Roles, characters: Mapping[Person, Character]
 ) -> tuple[Doubt, ...]:
     """The questions that no correction has answered, those with the most mentions at stake first."""
     uses: dict[Name, list[Use]] = defaultdict(list)
     for use in roles.bearers.uses:
         uses[use.name].append(use)
-    by_person: dict[int | None, Character] = {person: characters[person] for person in characters}
+    by_person: dict[Person | None, Character] = {person: characters[person] for person in characters}
     edits = roles.corrections.people
     answered = [set(map(alias_key, group)) for group in (*edits.merge, *edits.split)]
     doubts: dict[frozenset[Name], Doubt] = {}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from llmnet.annotations import Gender, Mention, Span
+from llmnet.voices.model import Kind
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,13 +25,27 @@ class Character:
 
 @dataclass(frozen=True, slots=True)
 class Speech:
-    """A quotation, with the ids of who speaks and who is spoken to. The quotations of one turn share `turn`."""
+    """A quotation, or a paragraph of a letter or tale, with the ids of who speaks and who is spoken to.
+
+    The speeches of one turn share `turn`. `confidence` is the probability that `speaker` is right, if there is one.
+    """
 
     start: int
     end: int
     turn: int
     speaker: str | None
     addressee: str | None
+    kind: Kind = "speech"
+    confidence: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Narrated:
+    """A stretch of the story, with the id of who says "I" in it outside its speeches."""
+
+    start: int
+    end: int
+    narrator: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +72,4 @@ class Cast:
     doubts: tuple[Doubt, ...] = ()
     vertices: Mapping[tuple[int, int], str] = field(default_factory=dict)
     ambiguous: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    narration: tuple[Narrated, ...] = ()

@@ -26,6 +26,7 @@ COMMANDS = {
     "cache": "Show, export, import or clear the stored LLM replies.",
     "prompts": "List the prompts, show one, or copy them out for editing.",
     "train": "Rebuild the bundled model.",
+    "train-voices": "Refit the models that decide who narrates, speaks and is meant.",
 }
 """Each name is a module of this package, with a function `command` or a typer `app`."""
 
@@ -50,7 +51,7 @@ class _Commands(Mapping[str, Any]):
     def __getitem__(self, name: str) -> Any:
         if name not in COMMANDS:
             raise KeyError(name)
-        module = import_module(f"{__name__}.{name}")
+        module = import_module(f"{__name__}.{name.replace('-', '_')}")
         parent = typer.Typer(**_PLAIN)
         if hasattr(module, "app"):
             for command in module.app.registered_commands:

@@ -45,6 +45,11 @@ def report_data(result: Result) -> dict[str, Any]:
         "groups": [{"label": group.label, "colour": group.colour, "shape": group.shape} for group in groups],
         "characters": list(_characters(result, corrections, group_of)),
         "mentions": sorted((m.start, m.end, people[c.id]) for c in result.cast.characters for m in c.mentions),
+        "speeches": [
+            (s.start, people.get(s.speaker or ""), s.kind, round(100 * (s.confidence or 0)))
+            for s in result.cast.speeches
+        ],
+        "narration": [(narrated.start, people[narrated.narrator]) for narrated in result.cast.narration],
         "ties": [(people[first], people[second], *rest) for (first, second), *rest in _ties(result)],
         "places": [
             {"id": place.id, "name": place.name, "aliases": place.aliases, "setting": place.setting}

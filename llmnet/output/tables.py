@@ -1,5 +1,6 @@
-"""The tables of characters, mentions, ties, chapters and quotations."""
+"""The tables of characters, mentions, ties, chapters, quotations and narration."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -20,10 +21,11 @@ def write_tables(result: Result, folder: Path) -> None:
             ("id", "name", "aliases", "gender", "mentions", *_MEASURES, *MOBILITY_COLUMNS, "narrator"),
             _characters,
         ),
-        "mentions": (("character", "start", "end", "text", "kind", "chapter"), _mentions),
+        "mentions": (("character", "start", "end", "text", "kind", "chapter", "in_speech"), _mentions),
         "edges": (("source", "target", "weight", "source_name", "target_name"), _edges),
         "chapters": (("chapter", "title", "start", "end"), _chapters),
-        "quotations": (("start", "end", "speaker", "chapter", "addressee", "text"), _quotations),
+        "quotations": (("start", "end", "speaker", "chapter", "addressee", "text", "kind", "confidence"), _quotations),
+        "narration": (("start", "end", "narrator"), _narration),
     }
     for name, (columns, rows) in tables.items():
         write_csv(folder / f"{name}.csv", columns, rows(result))
@@ -46,8 +48,9 @@ def _characters(result: Result) -> Rows:
 def _mentions(result: Result) -> Rows:
     mentions = sorted((m.start, m.end, m.kind, c.id) for c in result.cast.characters for m in c.mentions)
     chapters = result.document.chapter_at([mention[0] for mention in mentions]).tolist()
+    edges = [edge for speech in result.cast.speeches for edge in (speech.start, speech.end)]
     for (start, end, kind, character), chapter in zip(mentions, chapters, strict=True):
-        yield character, start, end, result.document.text[start:end], kind, chapter
+        yield character, start, end, result.document.text[start:end], kind, chapter, bisect_right(edges, start) % 2
 
 
 def _edges(result: Result) -> Rows:
@@ -65,4 +68,9 @@ def _quotations(result: Result) -> Rows:
     chapters = result.document.chapter_at([speech.start for speech in speeches]).tolist()
     for speech, chapter in zip(speeches, chapters, strict=True):
         text = " ".join(result.document.text[speech.start : speech.end].split())
-        yield speech.start, speech.end, speech.speaker, chapter, speech.addressee, text
+        yield speech.start, speech.end, speech.speaker, chapter, speech.addressee, text, speech.kind, speech.confidence
+
+
+def _narration(result: Result) -> Rows:
+    for narrated in result.cast.narration:
+        yield narrated.start, narrated.end, narrated.narrator

@@ -14,10 +14,10 @@ from llmnet.output.files import write_folder
     ("name", "columns"),
     [
         ("characters", "id name aliases gender mentions degree strength betweenness pagerank community mobility"),
-        ("mentions", "character start end text kind chapter"),
+        ("mentions", "character start end text kind chapter in_speech"),
         ("edges", "source target weight source_name target_name"),
         ("chapters", "chapter title start end"),
-        ("quotations", "start end speaker chapter"),
+        ("quotations", "start end speaker chapter addressee text kind confidence"),
     ],
 )
 def test_columns(extracted, name, columns):
@@ -37,6 +37,9 @@ def test_tables_agree_with_the_text_and_with_each_other(extracted):
         assert (int(row["degree"]), int(row["strength"])) == (len(weights), sum(weights))
         assert int(row["mentions"]) == sum(mention["character"] == row["id"] for mention in mentions)
     assert [row["speaker"] for row in table(extracted / "quotations.csv")] == ["miss-avery", "mr-finch"]
+    spoken = [range(int(row["start"]), int(row["end"])) for row in table(extracted / "quotations.csv")]
+    assert all(int(row["in_speech"]) == any(int(row["start"]) in span for span in spoken) for row in mentions)
+    assert (extracted / "narration.csv").read_text(encoding="utf-8-sig").split() == ["start,end,narrator"]
 
 
 def test_graph_files_read_back(extracted):

@@ -1,11 +1,13 @@
 """The report in a real browser."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 from support_report import PEOPLE, TEXT, choose, crowd_result, graph_result, make_result, type_in
 
 from llmnet.annotations import Gap
+from llmnet.cast.model import Narrated, Speech
 
 VIEWS = ("Chapters", "Places", "Text", "Corrections", "Method", "Network")
 
@@ -266,3 +268,17 @@ def test_thousands_of_characters_in_one_paragraph_are_shown_a_part_at_a_time(vis
     page.get_by_role("link", name="first mention").click()
     assert "Person2099" in texts(page, "#page .chosen")[0]
     assert len(page.locator("#page").text_content()) <= 60_000
+
+
+def test_the_text_shows_who_narrates_and_who_speaks_with_what_confidence(visit):
+    result = make_result()
+    first, second = TEXT.index("Agnes met"), TEXT.index("Basil laughed")
+    speeches = (Speech(first, first + 5, 0, "basil", None, "letter", 0.55), Speech(second, second + 5, 1, None, None))
+    cast = replace(result.cast, speeches=speeches, narration=(Narrated(first, len(TEXT), "zoe"),))
+    page = visit(replace(result, cast=cast))
+    tab(page, "Text")
+    page.locator("#page p").first.wait_for()
+    shown = page.locator("#page p[data-voices]").evaluate_all(
+        "(all) => all.map((p) => getComputedStyle(p, '::before').content)"
+    )
+    assert " · ".join(label.strip('"') for label in shown) == "Narrated by Zoë · Letter: Basil? 55% · speaker unknown"

@@ -16,7 +16,10 @@ export const placements = book.placements.map(([who, place, chapter, ongoing, pe
 });
 
 const byStart = d3.bisector((mention) => mention.start);
-export const mentionsIn = (start, end) => mentions.slice(byStart.left(mentions, start), byStart.left(mentions, end));
+const speeches = book.speeches.map(([start, who, kind, percent]) => ({ start, who: cast[who], kind, percent }));
+const narration = book.narration.map(([start, who]) => ({ start, who: cast[who] }));
+const startingIn = (list) => (start, end) => list.slice(byStart.left(list, start), byStart.left(list, end));
+export const [mentionsIn, speechesIn, narrationIn] = [mentions, speeches, narration].map(startingIn);
 
 /** The sum of [chapter, count] pairs over a range of chapters. */
 export const within = (counts, { from, to }) =>

@@ -1,5 +1,5 @@
-// The text, a page at a time, with each mention linked to its character.
-import { book, chapterName, mentionsIn } from "./book.js";
+// The text, a page at a time, with each mention linked to its character and each speech under its speaker.
+import { book, chapterName, mentionsIn, narrationIn, speechesIn } from "./book.js";
 import { $, el, fill, link, marked, tint } from "./parts.js";
 import { go, nothing, state } from "./state.js";
 
@@ -22,6 +22,17 @@ export function setUpReader() {
   $("next").onclick = $("onward").onclick = () => turn(shown.page + 1);
 }
 
+/** Who takes up the narration in a paragraph, and who speaks in it with what confidence. */
+function voices(start, end) {
+  const voice = ({ who, kind, percent }) => {
+    const lead = { speech: "", letter: "Letter: ", tale: "Tale: " }[kind];
+    return lead + (who ? `${who.name}${percent < 70 ? "?" : ""} ${percent}%` : "speaker unknown");
+  };
+  const bySpeaker = d3.groups(speechesIn(start, end), (speech) => speech.who);
+  const told = narrationIn(start, end).map(({ who }) => `Narrated by ${who.name}`);
+  return [...told, ...bySpeaker.map(([, own]) => voice(d3.least(own, (speech) => speech.percent)))].join(" · ");
+}
+
 function paragraph(start, end, links) {
   const mention = ({ who }, words) => {
     const anchor = Object.assign(link({ ...nothing, who }, words), { title: who.name });
@@ -29,7 +40,11 @@ function paragraph(start, end, links) {
     return tint(anchor, who.group);
   };
   const missed = book.gaps.some(([from, to]) => from < end && to > start);
-  return el("p", { className: missed ? "gap" : "", tabIndex: -1 }, marked(start, end, mentionsIn(start, end), mention));
+  const words = marked(start, end, mentionsIn(start, end), mention);
+  const element = el("p", { className: missed ? "gap" : "", tabIndex: -1 }, words);
+  const heard = voices(start, end);
+  if (heard) element.dataset.voices = heard;
+  return element;
 }
 
 export function showText(arriving) {

@@ -1,0 +1,122 @@
+"""From beliefs to decisions: the one way into this package."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from llmnet.annotations import Annotations, Gender, Span
+from llmnet.sites import Sites
+from llmnet.text.document import Document, Indices
+from llmnet.voices.book import Book
+from llmnet.voices.fitted import load_models
+from llmnet.voices.gender import ENOUGH, gender_of, tally
+from llmnet.voices.mentions import NOBODY
+from llmnet.voices.model import Given, Line, Person, Told, Voices
+from llmnet.voices.reading import Reading
+from llmnet.voices.tables import ranked
+from llmnet.voices.utterances import Level, Utterance
+from llmnet.voices.words import Words
+
+SPEAKER, PRONOUN, DESCRIPTION = 0.3, 0.4, 0.5
+"""The probability below which a speaker or an addressee stays empty, and a mention goes to nobody."""
+SUREST = 0.99
+_NOTHING_GIVEN = Given()
+
+
+def _likeliest(beliefs: csr_array, least: float | np.ndarray) -> tuple[Indices, np.ndarray]:
+    people, chances = (column[:, 0] for column in ranked(beliefs, 1))
+    people = np.where(chances >= least, people, NOBODY)
+    return people, np.where(people == NOBODY, 0, chances)
+
+
+def _without(words: Words, part: Span, starts: Indices, ends: Indices) -> Iterator[Span]:
+    """What is left of a span around the quotations inside it, and their marks."""
+    inner = slice(*starts.searchsorted(part))
+    edges = zip([part[0], *(ends[inner] + 1).tolist()], [*(starts[inner] - 1).tolist(), part[1]], strict=True)
+    return (
+        (start, end)
+        for start, end in edges
+        if start < end and (not len(starts[inner]) or not words.punctuation[start:end].all())
+    )
+
+
+def _level_lines(reading: Reading, level: Level) -> Iterator[tuple[Span, Utterance, Line]]:
+    """Each line of a level with its tokens and its utterance. Its turn is yet to be numbered."""
+    book, people, talk = reading.book, reading.book.mentions.people, reading.talk_at(level)
+    holes = np.array([part for u in book.inner.utterances for part in u.parts], dtype=np.int64).reshape(-1, 2)
+    (speakers, chances), (addressees, _) = _likeliest(talk.speakers, SPEAKER), _likeliest(talk.addressees, SPEAKER)
+    addressees[addressees == speakers] = NOBODY
+    for number, utterance in enumerate(level.utterances):
+        speaker, addressee = people[int(speakers[number])], people[int(addressees[number])]
+        confidence = min(round(float(chances[number]), 2), SUREST)
+        for part in utterance.parts:
+            for span in [part] if utterance.kind == "speech" else _without(book.words, part, *holes.T):
+                start, end = book.words.document.offsets(*span)
+                yield span, utterance, Line(start, end, 0, utterance.kind, speaker, addressee, confidence)
+
+
+def _lines(reading: Reading) -> Iterator[Line]:
+    """An utterance is one turn, together with any that its speaker adds in the same paragraph."""
+    book, turns, count = reading.book, dict[Utterance, int](), 0
+    found = [*_level_lines(reading, book.outer), *_level_lines(reading, book.inner)]
+    last = None
+    for (start, end), utterance, line in sorted(found, key=lambda entry: entry[0]):
+        if utterance not in turns:
+            count += last != (line.speaker, book.words.paragraph[start])
+            turns[utterance] = count - 1
+        last = line.speaker, book.words.paragraph[end - 1]
+        yield replace(line, turn=turns[utterance])
+
+
+def _narration(book: Book) -> Iterator[Told]:
+    edges, first = book.words.paragraph_edges.tolist(), 0
+    for row, run in groupby(book.narrator.tolist()):
+        last = first + len(list(run))
+        if (narrator := book.mentions.people[row]) is not None:
+            yield Told(*book.words.document.offsets(edges[first], edges[last]), narrator)
+        first = last
+
+
+def _genders(book: Book, owners: Indices, chances: np.ndarray) -> dict[Person, Gender]:
+    """Being called "madam" or "my boy" is evidence too, and often all that there is of a narrator."""
+    mentions = book.mentions
+    shown = mentions.gender * (book.address & (chances > 0.8) | (book.trusted & book.settled))
+    evidence = book.evidence + tally(owners, ENOUGH * shown, book.size)
+    alone = [gender_of(*own) for own in book.evidence.tolist()]
+    return {
+        person: gender_of(*evidence[row]) if alone[row] == "unknown" else alone[row]
+        for row, person in enumerate(mentions.people)
+        if person is not None
+    }
+
+
+def find_voices(
+    document: Document,
+    annotations: Annotations,
+    sites: Sites,
+    owners: Sequence[Person | None],
+    given: Given = _NOTHING_GIVEN,
+    *,
+    by_majority: bool = False,
+) -> Voices:
+    """Decide who narrates, who speaks or writes to whom, and whom each mention means.
+
+    `owners` has the person of each of the mentions in `sites` that is a name or stands for one. Chains are trusted
+    unless they are the cascade's; `by_majority` trusts any, and gives each whole to the person whom it names most.
+    """
+    if not document.words:
+        return Voices(tuple(owners), (), (), {})
+    finders, networks = load_models()
+    book = Book(document, annotations, sites, owners, finders, given, by_majority=by_majority)
+    reading = Reading(book)
+    reading.run(networks)
+    rows, chances = _likeliest(reading.beliefs, np.where(book.mentions.is_pronoun, PRONOUN, DESCRIPTION))
+    return Voices(
+        tuple(book.mentions.people[row] for row in rows.tolist()),
+        tuple(_lines(reading)),
+        tuple(_narration(book)),
+        _genders(book, rows, chances),
+    )

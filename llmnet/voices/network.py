@@ -1,0 +1,81 @@
+"""The small network that scores candidates, and the chain of turns above it.
+
+Training runs these same functions on torch's tensors, with `xp` set to torch.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+Array = Any
+"""An array of numpy or a tensor of torch."""
+Weights = Mapping[str, Array]
+
+MOVES = ("goes on", "answers", "same speaker", "hearer speaks", "speaker hears", "same hearer", "new pair")
+"""How the speaker and addressee of an utterance can follow from those of the one before."""
+_REVERSED = [0, 1, 2, 4, 3, 5, 6]
+
+
+def scores(
+    weights: Weights, shared: Array, own: Array, valid: Array, drop: Callable[[Array], Array] | None = None
+) -> Array:
+    """The logits of each candidate. The second layer also sees the sum of all the item's candidates (a deep set)."""
+    items, width, features = own.shape
+    flat, drop = own.reshape(-1, features), drop or (lambda values: values)
+    first = (flat @ weights["own"]).reshape(items, width, -1) + (shared @ weights["shared"] + weights["bias"])[:, None]
+    first = drop(first.clip(min=0)) * valid[..., None]
+    context = first.sum(1) / width @ weights["context"] + weights["second bias"]
+    second = (first.reshape(items * width, -1) @ weights["second"]).reshape(items, width, -1) + context[:, None]
+    logits = drop(second.clip(min=0)).reshape(items * width, -1) @ weights["out"] + flat @ weights["direct"]
+    return logits.reshape(items, width, -1)
+
+
+def softmax(logits: Array, valid: Array, xp: Any = np) -> Array:
+    """Probabilities along the last axis."""
+    logits = xp.where(valid, logits, -1e4)
+    odds = xp.exp(logits - xp.amax(logits, -1)[..., None])
+    return odds / odds.sum(-1)[..., None]
+
+
+def move_odds(weights: Weights, shared: Array, xp: Any = np) -> Array:
+    """The odds of each of the `MOVES` into each utterance."""
+    hidden = (shared @ weights["move"] + weights["move bias"]).clip(min=0)
+    return xp.exp((hidden @ weights["move out"] + weights["move prior"]).clip(min=-12, max=12))
+
+
+def _advance(pairs: Array, same: Array, odds: Array) -> Array:
+    """Carry the probabilities of (speaker, addressee) pairs over to the candidates of a neighbouring utterance."""
+    kept = same.mT @ pairs @ same
+    spoke, heard = pairs.sum(-1)[:, None] @ same, pairs.sum(-2)[:, None] @ same
+    speakers, hearers = odds[2] * spoke + odds[3] * heard, odds[4] * spoke + odds[5] * heard + odds[6]
+    return odds[0] * kept + odds[1] * kept.mT + speakers.mT + hearers
+
+
+def _normalised(pairs: Array) -> Array:
+    return pairs / pairs.sum((-1, -2))[..., None, None]
+
+
+def take_turns(speakers: Array, addressees: Array, candidates: Array, odds: Array, xp: Any = np) -> tuple[Array, Array]:
+    """Each utterance's speaker and addressee given all the others, by the forward-backward algorithm.
+
+    This is a linear-chain conditional random field whose states are pairs of candidates. The first two axes of every
+    array are the utterance and the chain; candidate 0, who is no character, alone can be both members of a pair.
+    """
+    length, width = len(candidates), candidates.shape[-1]
+    first = xp.arange(width) == 0
+    valid = (candidates > 0) | first
+    allowed = (xp.eye(width) == 0) | first
+    own = (speakers[..., :, None] + 1e-9) * (addressees[..., None, :] + 1e-9)
+    own = own * (allowed & valid[..., :, None] & valid[..., None, :])
+    same = (candidates[:-1, :, :, None] == candidates[1:, :, None, :]) & valid[:-1, :, :, None] & valid[1:, :, None, :]
+    same = list(xp.asarray(same, dtype=own.dtype))
+    odds = odds.mT[..., None, None]
+    into, out_of, each = list(odds), list(odds[:, _REVERSED]), list(own)
+    forward, backward = [_normalised(each[0])], [xp.ones_like(each[0])]
+    for step in range(1, length):
+        forward.append(_normalised(_advance(forward[-1], same[step - 1], into[step]) * each[step]))
+        back = length - step
+        backward.append(_advance(_normalised(backward[-1] * each[back]), same[back - 1].mT, out_of[back]))
+    pairs = _normalised(xp.stack(forward) * xp.stack(backward[::-1]))
+    return pairs.sum(-1), pairs.sum(-2)

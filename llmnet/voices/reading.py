@@ -1,0 +1,120 @@
+"""Reads a book with its cast in hand: speakers and references in turn, each in the light of the other."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from llmnet.voices import network
+from llmnet.voices.book import FIRM, Book
+from llmnet.voices.fitted import Networks
+from llmnet.voices.mentions import NOBODY
+from llmnet.voices.network import Weights
+from llmnet.voices.pronouns import ask_references, inherited, open_mentions
+from llmnet.voices.tables import Question, picked, ranked, spread, table, weighted
+from llmnet.voices.turns import Talk, ask_speakers, settled_speakers
+from llmnet.voices.utterances import Level
+from llmnet.voices.writers import ask_writers
+
+CLASH, NAMED, BY_PRONOUN = 0.1, 10.0, 0.7
+"""Factors for a candidate of the other gender and for one addressed by name, and the power that softens a tag such as
+"he said", whose pronoun may be misread. They were chosen on PDNC's development novels."""
+_ITEMS_AT_ONCE = 2000
+
+
+def _probabilities(weights: Weights, question: Question, items: np.ndarray) -> np.ndarray:
+    """The network's answer for some items, by output, item and candidate."""
+    parts, valid = [], question.valid
+    for part in np.array_split(items, -(-len(items) // _ITEMS_AT_ONCE)):
+        logits = network.scores(weights, *question.arrays(part), valid[part])
+        parts.append(network.softmax(np.moveaxis(logits, -1, 0), valid[part]))
+    return np.concatenate(parts, axis=1)
+
+
+class Reading:
+    """The beliefs so far: `beliefs` by mention and person, and the `talk` at each level."""
+
+    def __init__(self, book: Book) -> None:
+        self.book, self.talk = book, dict[Level, Talk]()
+        self.beliefs = self.first = inherited(book)
+        self.letters: Talk | None = None
+
+    def talk_at(self, level: Level) -> Talk:
+        """What is believed of a level's utterances, which is nothing before they are heard."""
+        nothing = csr_array((level.size, self.book.size), dtype=np.float32)
+        return self.talk.get(level, Talk(nothing, nothing))
+
+    def ask_speakers(self, level: Level) -> Question:
+        """Who speaks each utterance of a level, and to whom?"""
+        book = self.book
+        if level is book.outer:
+            narrators = book.narrator[book.words.paragraph[level.starts]]
+            tellers = table(np.arange(level.size), narrators, 1.0, (level.size, book.size))
+        else:
+            tellers = picked(self.talk_at(book.outer).speakers, book.outer.last_begun(level.starts))
+        return ask_speakers(book, level, self.beliefs, tellers, self.talk.get(level))
+
+    def ask_references(self) -> Question:
+        """Whom does each mention mean?"""
+        talks = [self.talk_at(self.book.outer), self.talk_at(self.book.inner)]
+        return ask_references(self.book, self.first, self.beliefs, talks)
+
+    def hear(self, level: Level, weights: Weights, writers: Weights | None = None) -> None:
+        """Decide a level's speakers and addressees, and with them each "I" and "you" in its utterances.
+
+        Letters take no turns. `writers` decides them, once.
+        """
+        if not level.size:
+            return
+        book, mentions, question = self.book, self.book.mentions, self.ask_speakers(level)
+        candidates = question.candidates
+        speakers, addressees = _probabilities(weights, question, np.arange(level.size))
+        everything = np.arange(level.size)
+        called, said_to, tag, by_name = (
+            question.own[name](everything, candidates)[0] for name in ("calls", "said to", "tag", "tag by name")
+        )
+        addressees *= np.where((called + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
+        speakers[tag.any(axis=1) & ~by_name.any(axis=1)] **= BY_PRONOUN
+        person, votes = ranked(settled_speakers(book, level), 1)
+        settled = (votes[:, 0] > 0) & (candidates == person).any(axis=1)
+        speakers[settled] = (candidates == person)[settled]
+        odds = network.move_odds(weights, np.stack(list(question.shared.values()), axis=1, dtype=np.float32))
+        chain = network.take_turns(speakers[:, None], addressees[:, None], candidates[:, None], odds[:, None])
+        talk = Talk(*(spread(candidates, side[:, 0], book.size) for side in chain))
+        if writers and level.is_letter.any():
+            chances = np.zeros((2, *candidates.shape), dtype=np.float32)
+            chances[:, level.is_letter] = _probabilities(
+                writers, ask_writers(book, self.beliefs, question), np.flatnonzero(level.is_letter)
+            )
+            chances[0, settled & level.is_letter] = speakers[settled & level.is_letter]
+            self.letters = Talk(*(spread(candidates, side, book.size) for side in chances))
+        if self.letters and level is book.outer:
+            speakers, addressees = (weighted(side, ~level.is_letter) for side in (talk.speakers, talk.addressees))
+            talk = Talk(speakers + self.letters.speakers, addressees + self.letters.addressees)
+        self.talk[level] = talk
+        holder, inside = level.last_begun(mentions.starts), level.spoken[mentions.starts] & ~book.settled
+        calls = mentions.is_second | (book.address & ~open_mentions(book))
+        self._believe(inside & mentions.is_first, picked(talk.speakers, holder))
+        self._believe(inside & calls, picked(talk.addressees, holder))
+
+    def refer(self, weights: Weights) -> None:
+        """Decide whom the pronouns of the third person and the descriptions mean."""
+        undecided = open_mentions(self.book)
+        if undecided.any():
+            question = self.ask_references()
+            chances = np.zeros(question.candidates.shape, dtype=np.float32)
+            chances[undecided] = _probabilities(weights, question, np.flatnonzero(undecided))[0]
+            # The reader's links follow the sound of a name, so they can outweigh what the text says of its bearer.
+            clash = self.book.mentions.gender[:, None] * self.book.stated[question.candidates] < -FIRM
+            chances[clash] *= CLASH
+            chances /= chances.sum(axis=1, keepdims=True) + 1e-9
+            self._believe(undecided, spread(question.candidates, chances, self.book.size))
+
+    def _believe(self, chosen: np.ndarray, beliefs: csr_array) -> None:
+        self.beliefs = weighted(self.beliefs, ~chosen) + weighted(beliefs, chosen)
+
+    def run(self, networks: Networks) -> None:
+        """Read the book through."""
+        self.hear(self.book.outer, networks.first_speakers, networks.writers)
+        self.refer(networks.first_references)
+        self.hear(self.book.outer, networks.speakers)
+        self.hear(self.book.inner, networks.first_speakers)
+        self.refer(networks.references)
