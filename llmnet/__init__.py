@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # script passes through here first.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "IncompleteError",
     "LlmnetError",

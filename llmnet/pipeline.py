@@ -23,6 +23,7 @@ from llmnet.output.lookup import Evidence, find_evidence
 from llmnet.output.paths import portable
 from llmnet.output.replacement import check_coverage, check_text, earlier_result, with_earlier_tasks
 from llmnet.output.stored import Stored, describe_run, read_stored
+from llmnet.output.upgrade import upgrade_notices
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
 from llmnet.result import Result, text_hash
@@ -185,7 +186,9 @@ def _open(folder: Path, **changes: object) -> Result:
                 raise UsageError(f"{option} {NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
     file = read_cast_file(folder / CAST)
     check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
-    return _corrected(replace(stored, options=options), file, stray_cast_files(folder))
+    result = _corrected(replace(stored, options=options), file, stray_cast_files(folder))
+    changed = upgrade_notices(folder, stored.run.get("llmnet", ""), result.cast.characters)
+    return replace(result, run={**result.run, "changed_by_upgrade": changed})
 
 
 def _check_replacement(

@@ -64,6 +64,7 @@ class Result:
             notices.append("No characters were found, so the tables are empty.")
         elif self.options.ties == "conversation" and not self.weights:
             notices.append("No quotation has both a known speaker and a known addressee, so there are no ties.")
+        notices += self.run.get("changed_by_upgrade", ())
         return notices + self.reading_doubts + list(self.run.get("unused_corrections", ()))
 
     @cached_property

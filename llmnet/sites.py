@@ -11,7 +11,6 @@ from llmnet.lang.en.pronouns import Person, person_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document, Indices
 
-_LONGEST_NAME = 8
 _BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
 _AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
 _ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
@@ -67,18 +66,21 @@ def locate(document: Document, mentions: Sequence[Mention], quotes: Indices) -> 
 
 
 def find_phrases(words: list[str], phrases: Iterable[str]) -> Iterator[tuple[int, int, str]]:
-    """The token spans of phrases, the longest first. One in lower case may also open a sentence.
+    """The token spans of phrases, the longest first. Full stops do not count, nor a capital that opens a sentence.
 
     >>> list(find_phrases("The cook met Ann Lee".split(), ["the cook", "Ann", "Ann Lee"]))
     [(0, 2, 'the cook'), (3, 5, 'Ann Lee')]
     """
-    given = {"".join(phrase.replace("’", "'").split()): phrase for phrase in phrases}
+    given = {"".join(phrase.replace("’", "'").replace(".", "").split()): phrase for phrase in phrases}
     known = {key[:1].upper() + key[1:]: phrase for key, phrase in given.items()} | given
     beginnings = {key[:length] for key in known for length in range(1, len(key) + 1)}
-    done = 0
-    for start in (start for start, word in enumerate(words) if word in beginnings):
-        for end in range(min(start + _LONGEST_NAME, len(words)), start, -1) if start >= done else ():
-            if phrase := known.get("".join(words[start:end])):
-                yield start, end, phrase
-                done = end
+    plain, done = [word.replace(".", "") or word for word in words], 0
+    for start in (start for start, word in enumerate(plain) if word in beginnings):
+        found, joined = None, ""
+        for end in range(start, len(words)) if start >= done else ():
+            if (joined := joined + plain[end]) not in beginnings:
                 break
+            found = (start, end + 1, known[joined]) if joined in known else found
+        if found:
+            yield found
+            done = found[1]

@@ -3,18 +3,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from llmnet.annotations import Gender, Mention, Span
+from llmnet.annotations import Gender, Mention
 from llmnet.cast.model import Character, Doubt
 from llmnet.corrections.apply import Bearers
 from llmnet.corrections.model import Corrections
-from llmnet.identity.groups import Question
+from llmnet.identity.questions import Question
 from llmnet.identity.uses import Use, majority
 from llmnet.lang import alias_key, unique_ids
-from llmnet.lang.en.names import Name, parse_name
+from llmnet.lang.en.names import parse_name
 from llmnet.lang.en.pronouns import NARRATOR
-from llmnet.text.document import Document
 from llmnet.voices.model import Person, Unnamed
 
 
@@ -41,7 +39,7 @@ class Roles:
 
 def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
     """The most used alias or, if that is one word, the most used fuller form of it. A description comes last."""
-    proper = [use for use in uses if use.before != "the"]
+    proper = [use for use in uses if use.proper]
     counts = Counter(
         u.alias.title() if u.alias.isupper() else u.alias for u in (proper if 4 * len(proper) > len(uses) else uses)
     )
@@ -68,7 +66,12 @@ def _gender(uses: Sequence[Use], shown: Gender, trusted: bool) -> Gender:
 
 
 def _aliases(uses: Sequence[Use], proper: bool) -> tuple[str, ...]:
-    return tuple(alias for alias, _ in Counter(use.alias for use in uses if use.name.words or not proper).most_common())
+    return tuple(
+        alias
+        for alias, _ in Counter(
+            use.alias for use in uses if not proper or (use.name.words and not use.described)
+        ).most_common()
+    )
 
 
 def describe(
@@ -104,34 +107,23 @@ def describe(
     return {person: replace(c, id=id) for person, c, id in zip(people, characters, ids, strict=True)}
 
 
-def _nearest(one: Sequence[Use], other: Sequence[Use]) -> list[int]:
-    """The tokens of the two uses that stand closest to each other."""
-    merged = sorted([(use.token, 0) for use in one] + [(use.token, 1) for use in other])
-    pairs = [(a, b) for (a, x), (b, y) in pairwise(merged) if x != y]
-    first, second = min(pairs, key=lambda pair: pair[1] - pair[0])
-    return [first] if second - first < 15 else [first, second]
-
-
-def doubts_of(
-    document: Document, questions: Sequence[Question], roles: Roles, characters: Mapping[Person, Character]
-) -> tuple[Doubt, ...]:
-    """The questions that no correction has answered, those with the most mentions at stake first."""
-    uses: dict[Name, list[Use]] = defaultdict(list)
-    for use in roles.bearers.uses:
-        uses[use.name].append(use)
-    by_person: dict[Person | None, Character] = {person: characters[person] for person in characters}
+def doubts_of(questions: Sequence[Question], roles: Roles, characters: Mapping[Person, Character]) -> tuple[Doubt, ...]:
+    """The questions that still stand after the corrections, in the same order."""
     edits = roles.corrections.people
     answered = [set(map(alias_key, group)) for group in (*edits.merge, *edits.split)]
-    doubts: dict[frozenset[Name], Doubt] = {}
+    doubts: dict[frozenset[str], Doubt] = {}
     for question in questions:
-        one, other = (uses[name] for name in question.names)
-        aliases = _aliases(one, False)[0], _aliases(other, False)[0]
-        first, second = (by_person.get(roles.bearers.find(alias)) for alias in aliases)
-        if not first or not second or one is other or (first is second) != (question.kind == "merged"):
-            continue
-        if not any(group >= set(map(alias_key, aliases)) for group in answered):
-            tokens = question.tokens or _nearest(one, other)
-            evidence: tuple[Span, ...] = tuple(document.offsets(t, t + 1) for t in tokens)
-            weight = min(len(one), len(other)) if first is second else min(len(first.mentions), len(second.mentions))
-            doubts[frozenset(question.names)] = Doubt(question.kind, aliases, question.reason, weight, evidence)
-    return tuple(sorted(doubts.values(), key=lambda doubt: -doubt.weight))
+        keys = frozenset(map(alias_key, question.names))
+        first, second = map(roles.bearers.find, question.names)
+        stands = question.kind == "shared" or (first == second) == (question.kind == "merged")
+        if (
+            stands
+            and len(keys) == 2
+            and not characters.keys().isdisjoint((first, second))
+            and not any(map(keys.issubset, answered))
+        ):
+            doubt = Doubt(
+                question.kind, question.names, question.reason, question.uses, question.evidence, question.probability
+            )
+            doubts.setdefault(keys, doubt)
+    return tuple(doubts.values())

@@ -50,18 +50,22 @@ class Narrated:
 
 @dataclass(frozen=True, slots=True)
 class Doubt:
-    """Two aliases that were `merged` or kept `apart` on weak grounds. `weight` counts the mentions at stake."""
+    """Two aliases that were `merged` or kept `apart`, or an alias that may be `shared` with the second one's bearer.
+
+    `probability` is the chance that the decision is wrong, and `weight` counts the uses of names at stake.
+    """
 
     kind: Literal["merged", "apart", "shared"]
     names: tuple[str, str]
     reason: str
     weight: int
     evidence: tuple[Span, ...] = ()
+    probability: float = 0.5
 
 
 @dataclass(frozen=True)
 class Cast:
-    """Characters, the most mentioned first, with what they say and the doubts about them, the weightiest first.
+    """Characters, the most mentioned first, with what they say and the doubts about them, the most pressing first.
 
     `vertices` is for LLM-E2E: the character id of each (passage graph, vertex) that was kept. `ambiguous` lists the
     bearers of each name in the corrections that several people share.

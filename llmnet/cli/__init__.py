@@ -26,6 +26,7 @@ COMMANDS = {
     "cache": "Show, export, import or clear the stored LLM replies.",
     "prompts": "List the prompts, show one, or copy them out for editing.",
     "train": "Rebuild the bundled model.",
+    "train-cast": "Refit the models that decide who is who.",
     "train-voices": "Refit the models that decide who narrates, speaks and is meant.",
 }
 """Each name is a module of this package, with a function `command` or a typer `app`."""

@@ -39,12 +39,9 @@ def pdnc(
     from llmnet.datasets.pdnc import DEV_NOVELS, TEST_NOVELS, load_novel
     from llmnet.datasets.sources import PDNC, reading
     from llmnet.evaluation.saving import open_destination
-    from llmnet.evaluation.systems import load_extractor, parse_systems
     from llmnet.evaluation.whole_novels import bench_pdnc
 
-    llms = common.each_llm(model, prompts, llm)
-    default = ["cascade", "llm-coref" if "prompt" in llm else "llm-coref-marked"] if llms else ["cascade"]
-    systems = [*parse_systems(system or default, llms), *map(load_extractor, extractor or [])]
+    systems = common.novel_systems(system, extractor, common.each_llm(model, prompts, llm), llm)
     if out:
         open_destination(out, "pdnc")
     folder = common.data_folder(PDNC, data, llm.get("offline", False))
@@ -85,4 +82,45 @@ def spatial(
     common.warn_if_changed(MOBILITY, folder)
     with progress_bar() as progress:
         comparison = bench_spatial(task, settings, baseline=baseline, progress=progress)
+    common.conclude(comparison, out)
+
+
+@app.command()
+@llm_options(omit=("model", "prompts"))
+def cast(
+    llm: dict[str, Any],
+    out: common.Out = None,
+    split: Annotated[
+        Split, typer.Option(help="The novels trained on, three for reading errors, or those set aside.")
+    ] = "dev",
+    novel: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="Part of a file's name, such as frankenstein, in place of a split. Repeatable."
+        ),
+    ] = None,
+    system: common.Systems = None,
+    model: common.Models = None,
+    prompts: common.Prompts = None,
+    extractor: common.Extractors = None,
+    baseline: common.Baseline = None,
+    data: common.Data = None,
+) -> None:
+    """Score whole casts against model-labelled ones: the share of main characters who are neither fused nor split.
+
+    With -o, faults.csv lists each fault beside its passage.
+    """
+    from llmnet.datasets.casts import choose_casts, novels_folder
+    from llmnet.evaluation.casts import bench_cast
+    from llmnet.evaluation.saving import open_destination
+
+    systems = common.novel_systems(system, extractor, common.each_llm(model, prompts, llm), llm)
+    if out:
+        open_destination(out, "cast")
+    chosen = choose_casts(split, [part for given in novel or [] for part in given.split(",")])
+    folder = novels_folder(data)
+    with progress_bar() as progress:
+        comparison = bench_cast(
+            [(gold, gold.read(folder)) for gold in chosen], systems, baseline=baseline, progress=progress
+        )
     common.conclude(comparison, out)

@@ -12,6 +12,7 @@ from llmnet.cli.terminal import console, print_table, progress_bar, warn
 if TYPE_CHECKING:
     from llmnet.datasets.sources import Source
     from llmnet.evaluation.comparison import Comparison
+    from llmnet.evaluation.systems import System
     from llmnet.llm.settings import LLMSettings
 
 BUILTIN = "builtin"
@@ -70,6 +71,16 @@ def each_llm(models: Sequence[str] | None, prompts: Sequence[Path] | None, llm: 
     names: Sequence[str | None] = models or [None]
     settings = (llm_settings(model=name, prompts=folder, **llm) for name, folder in product(names, folders))
     return list(dict.fromkeys(filter(None, settings)))
+
+
+def novel_systems(
+    names: Sequence[str] | None, extractors: Sequence[str] | None, llms: Sequence["LLMSettings"], llm: dict[str, Any]
+) -> list["System"]:
+    """The systems for whole novels: by default the cascade, and with a model also LLM-Coref."""
+    from llmnet.evaluation.systems import load_extractor, parse_systems
+
+    default = ["cascade", "llm-coref" if "prompt" in llm else "llm-coref-marked"] if llms else ["cascade"]
+    return [*parse_systems(names or default, llms), *map(load_extractor, extractors or [])]
 
 
 def conclude(comparison: "Comparison", out: Path | None) -> None:

@@ -103,12 +103,15 @@ class Bearers:
             for index in self._uses(alias):
                 self.owners[index] = person
 
-    def edit(self, edits: Edits) -> None:
-        """Apply the splits and then the merges."""
+    def edit(self, corrections: Corrections) -> None:
+        """Apply the splits and then the merges, and note which names are ambiguous."""
+        edits, self.ambiguous = corrections.people, {}
         for aliases in edits.split:
             self.split(aliases)
         for aliases in edits.merge:
             self.merge(aliases)
+        for alias in corrections.names:
+            self.is_ambiguous(alias)
 
 
 def _likeness(name: Name, other: Name) -> tuple[bool, int, bool]:
@@ -118,8 +121,7 @@ def _likeness(name: Name, other: Name) -> tuple[bool, int, bool]:
 def overruled(proposed: Corrections, own: Corrections, bearers: Bearers) -> Corrections:
     """The user's corrections, with those proposals that remain to be applied and that the user does not contradict."""
     people = own.people
-    named = [*people.rename, *own.gender, *(n.name for n in own.narrators), *filter(None, people.mentions.values())]
-    kept = set(map(bearers.find, [*named, *(alias for group in (*people.merge, *people.split) for alias in group)]))
+    kept = {bearers.find(name) for name in own.names if name not in people.drop}
     drop = (*people.drop, *(alias for alias in proposed.people.drop if bearers.find(alias) not in kept))
     genders = {alias: gender for alias, gender in proposed.gender.items() if alias not in own.gender} | dict(own.gender)
     narrators = (*proposed.narrators, *own.narrators)

@@ -38,3 +38,17 @@ class Corrections:
     narrators: tuple[Narration, ...] = ()
     places: Edits = Edits()
     setting: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def names(self) -> list[str]:
+        """The names of people that the corrections address."""
+        people, narrators = self.people, [narration.name for narration in self.narrators]
+        grouped = [name for group in (*people.merge, *people.split) for name in group]
+        return [
+            *grouped,
+            *people.rename,
+            *people.drop,
+            *filter(None, people.mentions.values()),
+            *self.gender,
+            *narrators,
+        ]

@@ -2,24 +2,25 @@
 
 import gzip
 import json
+import os
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
 from llmnet.annotations import Gender
-from llmnet.errors import LlmnetError
+from llmnet.datasets.litbank import Split
+from llmnet.errors import LlmnetError, UsageError
+from llmnet.lang import slug
 from llmnet.lang.en.titles import title_of
 from llmnet.sites import find_phrases
 from llmnet.text import Document, read_book
-
-Split = Literal["train", "dev", "test"]
 
 _PATHS = {"litbank": "litbank/original/{}.txt", "standard-ebooks": "standard-ebooks/{}.epub", "eltec": "eltec/{}.xml"}
 _CONTEXT = 60
@@ -107,3 +108,22 @@ def labelled_casts() -> tuple[LabelledCast, ...]:
     """All the labelled novels."""
     lines = gzip.decompress((files("llmnet.datasets") / "labels" / "casts.jsonl.gz").read_bytes()).splitlines()
     return TypeAdapter(tuple[LabelledCast, ...]).validate_python([json.loads(line) for line in lines])
+
+
+def choose_casts(split: Split, names: Sequence[str] = ()) -> list[LabelledCast]:
+    """The novels whose file names hold the given words, or else those of a split."""
+    chosen = {}
+    for name in names:
+        fitting = [cast for cast in labelled_casts() if slug(name) in slug(cast.book)]
+        if len(fitting) != 1:
+            choice = ", ".join(cast.book for cast in fitting or labelled_casts())
+            raise UsageError(f"{'Several novels fit' if fitting else 'No novel fits'} {name}. Choose from {choice}.")
+        chosen[fitting[0].book] = fitting[0]
+    return list(chosen.values()) or [cast for cast in labelled_casts() if cast.split == split]
+
+
+def novels_folder(data: Path | None) -> Path:
+    """The folder that holds the novels. They come from many repositories, so llmnet does not download them."""
+    if not (given := data or os.environ.get("LLMNET_DATA")):
+        raise UsageError("Name the folder of novels with --data or LLMNET_DATA. docs/benchmarks.md gives its layout.")
+    return Path(given)

@@ -13,7 +13,13 @@ _LATEX = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"},
 }
-_DATA = {"litbank": "LitBank", "degrade": "Degraded LitBank", "pdnc": "PDNC", "spatial": "Characters in places"}
+_DATA = {
+    "litbank": "LitBank",
+    "degrade": "Degraded LitBank",
+    "pdnc": "PDNC",
+    "cast": "Model-labelled casts",
+    "spatial": "Characters in places",
+}
 _ESTIMATE = re.compile(r"([-+]?\d+\.\d+)(?: (\[[-+\d., ]+\])(\*?))?")
 
 

@@ -6,6 +6,7 @@ from llmnet.cast.model import Cast
 from llmnet.datasets.pdnc import TEST_NOVELS, Novel
 from llmnet.errors import UsageError
 from llmnet.evaluation.comparison import Comparison, Scores, Table
+from llmnet.evaluation.main_cast import cast_scores, from_pdnc, judge
 from llmnet.evaluation.novels import TASKS, NovelScore, score_novel
 from llmnet.evaluation.runs import Texts, run_systems
 from llmnet.evaluation.systems import System, against_baseline
@@ -15,6 +16,7 @@ from llmnet.text import parse_text
 
 GROUPS = {
     "Given to the right character": TASKS,
+    "Main characters": ("main_cast", "fused", "split", "missed"),
     "Of women": [f"{task}_female" for task in TASKS],
     "Of men": [f"{task}_male" for task in TASKS],
     "Gender of matched characters": ("gender", "gender_female", "gender_male", "gender_unknown"),
@@ -38,8 +40,12 @@ def bench_pdnc(
     errors: list[Sequence[object]] = []
     for system, run in zip(systems, runs, strict=True):
         for novel in novels:
-            score = score_novel(run.results[novel.id].cast if novel.id in run.results else Cast(), novel)
-            scores[system.name][novel.id] = dict(score.scores)
+            cast = run.results[novel.id].cast if novel.id in run.results else Cast()
+            score, main = (
+                score_novel(cast, novel),
+                cast_scores(judge(texts.documents[novel.id], cast, from_pdnc(novel))),
+            )
+            scores[system.name][novel.id] = {**score.scores, **main}
             if novel.id not in TEST_NOVELS:
                 errors += ((system.name, novel.id, *row) for row in _errors(novel, score))
     by_novel = [

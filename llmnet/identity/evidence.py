@@ -1,95 +1,93 @@
-"""What the way two names are used says about whether they are one person's."""
+"""All that is known of a book's forms, as counts that add up when forms are put together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
-from llmnet.identity.uses import Use
+from llmnet.identity.dialogue import find_turns
+from llmnet.identity.forms import Forms, find_forms
+from llmnet.identity.neighbours import find_neighbours
+from llmnet.identity.spelling import RESEMBLANCES, find_resemblances
+from llmnet.identity.survey import Survey
+from llmnet.identity.traits import Traits, find_traits
+from llmnet.identity.usage import RELATIONS, Relation, find_links
 from llmnet.text.document import Indices
+from llmnet.trees import Trees
 
-NEAR = 150
-"""Tokens within which two uses belong to one scene."""
-CLAUSE = 30
-"""Tokens beyond which two uses in one long sentence no longer stand together."""
+SPANS = {"scene": 150, "episode": 1200}
+"""The lengths, in tokens, of the stretches in which names are counted together."""
+PERIODS = 24
+"""The equal parts of the book in which each form's uses are counted."""
+PASSAGES = ("passages", "log odds from passages", "passages for one", "passages for two")
+"""What is summed over the neighbouring uses of two forms."""
+TELLING = 1.5
+"""The log odds from which a passage counts as speaking for one person, or for two."""
+COLUMNS = (*RELATIONS, *PASSAGES, *SPANS, *RESEMBLANCES)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Evidence:
-    """Counts of how two names, or sets of names, are used."""
+    """`counts` has a row for each ordered pair of forms in `pairs`, and the columns `COLUMNS`.
 
-    near: int
-    """The rarer name's uses that are in a scene with the other."""
-    linked: int
-    """Those of them that share a chain with the other."""
-    together: int
-    """Those that share a clause with it, as two people's names often do and one person's two names rarely."""
-    answered: int
-    """How often one name is called and the other's bearer answers."""
-    spoken: int
-    """How often the bearer of one name says the other, or talks with its bearer."""
+    A resemblance counts once for every two uses. `totals` sums each trait over a form's uses, and `periods` counts them
+    through the book: all of them, those as a Miss, those as a Mrs. or Lady, and those that the narrator answers.
+    """
 
-    @property
-    def against(self) -> int:
-        return self.together + self.spoken
-
-    @property
-    def odds(self) -> float:
-        """The log of the odds for one person, roughly. Scenes are not independent, so many count for less."""
-        scenes = 0.25 * self.linked + 0.12 * (self.near - self.together)
-        total = scenes + 0.9 * self.answered - 1.6 * self.together - 1.3 * self.spoken
-        return total / max(1.0, self.near / 12) ** 0.7
+    survey: Survey
+    forms: Forms
+    links: dict[Relation, Indices]
+    neighbours: Indices
+    odds: np.ndarray
+    traits: Traits
+    totals: np.ndarray
+    periods: np.ndarray
+    pairs: Indices
+    counts: sparse.csr_array
 
 
-class Usage:
-    """The uses of all names as arrays. A set of uses is a sorted array of their indices."""
-
-    def __init__(self, uses: Sequence[Use]) -> None:
-        self.tokens = np.array([use.token for use in uses], dtype=np.int64)
-        self._clauses = np.array([use.clause for use in uses])
-        self._chains = np.array([np.nan if use.chain is None else use.chain for use in uses])
-        self._speakers = np.array([use.speaker for use in uses])
-        self._spoken = np.array([use.spoken for use in uses])
-        self._partners = np.array([use.partner for use in uses])
-        self._hearers = np.array([use.hearer for use in uses])
-
-    def _neighbours(self, some: Indices, others: Indices) -> Indices:
-        return others[np.clip(np.searchsorted(others, some)[:, None] + np.arange(-2, 2), 0, len(others) - 1)]
-
-    def spoken_share(self, some: Indices) -> float:
-        """The share of the uses that stand in quotations."""
-        return float(self._spoken[some].mean())
-
-    def untold(self, some: Indices) -> bool:
-        """Whether a name is often spoken but hardly ever narrated, as a narrator's own names are."""
-        return len(some) >= 10 and self.spoken_share(some) > 0.9
-
-    def distances(self, some: Indices, others: Indices) -> np.ndarray:
-        """The tokens from each of `some` to the nearest of `others`. One that follows it counts as farther."""
-        neighbours = self._neighbours(some, others)
-        offsets = self.tokens[some, None] - self.tokens[neighbours]
-        distances = np.where(offsets >= 0, offsets, -3 * offsets) + 1
-        distances = np.where(self._chains[some, None] == self._chains[neighbours], distances / 4, distances).min(axis=1)
-        return np.select(
-            [_among(self._hearers[some], others), _among(self._speakers[some], others)], [1, 1e9], distances
-        )
-
-    def compare(self, one: Indices, other: Indices) -> Evidence:
-        """The evidence on two sets of uses."""
-        some, others = sorted((one, other), key=len)
-        neighbours = self._neighbours(some, others)
-        linked = (self._chains[some, None] == self._chains[neighbours]).any(axis=1)
-        distances = np.abs(self.tokens[some, None] - self.tokens[neighbours])
-        near = (distances <= NEAR).any(axis=1)
-        together = ((self._clauses[some, None] == self._clauses[neighbours]) & (distances <= CLAUSE)).any(axis=1)
-        answered, said, exchanged = (
-            int(_among(voices[one], other).sum() + _among(voices[other], one).sum())
-            for voices in (self._hearers, self._speakers, self._partners)
-        )
-        return Evidence(
-            int((near | linked).sum()), int(linked.sum()), int((together & ~linked).sum()), answered, said + exchanged
-        )
+def membership(labels: Indices, size: int) -> sparse.csr_array:
+    """A matrix that sums the rows which have the same label."""
+    return sparse.csr_array((np.ones(len(labels)), (labels, np.arange(len(labels)))), shape=(size, len(labels)))
 
 
-def _among(values: Indices, members: Indices) -> np.ndarray:
-    return members[np.minimum(np.searchsorted(members, values), len(members) - 1)] == values
+def gather_evidence(survey: Survey, passages: Trees) -> Evidence:
+    """The evidence on a survey that has at least one use. `passages` judges each two neighbouring uses."""
+    forms, turns = find_forms(survey), find_turns(survey)
+    size, tokens = len(forms.forms), np.array([use.token for use in survey.uses])
+    links, traits, by_form = (
+        find_links(survey, turns),
+        find_traits(survey, forms, turns),
+        membership(forms.of_use, size),
+    )
+
+    cells = [
+        (*forms.of_use[links[r]].T, np.full(len(links[r]), COLUMNS.index(r)), np.ones(len(links[r]))) for r in RELATIONS
+    ]
+    near, features = find_neighbours(survey, forms, turns)
+    odds = passages.log_odds(features)
+    for name, summed in zip(PASSAGES, (np.ones(len(odds)), odds, odds > TELLING, odds < -TELLING), strict=True):
+        cells.append((*forms.of_use[near].T, np.full(len(odds), COLUMNS.index(name)), summed))
+    for name, span in SPANS.items():
+        present = (by_form @ membership(tokens // span, tokens.max() // span + 1).T).sqrt()
+        together = (present @ present.T).tocoo()
+        cells.append((together.row, together.col, np.full(together.nnz, COLUMNS.index(name)), together.data))
+    alike = [(*pair, COLUMNS.index(one)) for pair, own in find_resemblances(forms).items() for one in own]
+    a, b, column = np.array(alike, dtype=np.int64).reshape(-1, 3).T
+    cells += [(one, other, column, forms.counts[a] * forms.counts[b]) for one, other in ((a, b), (b, a))]
+    ones, others, columns, values = map(np.concatenate, zip(*cells, strict=True))
+    keys, rows = np.unique(ones.astype(np.int64) * size + others, return_inverse=True)
+    counts = sparse.csr_array((values, (rows, columns)), shape=(len(keys), len(COLUMNS)))
+
+    period = np.eye(PERIODS)[tokens * PERIODS // len(survey.document.words)]
+    styles = (
+        np.ones(len(tokens)),
+        traits["unmarried"],
+        traits["married"] | traits["lady"],
+        traits["the narrator answers"],
+    )
+    periods = np.stack([by_form @ (period * style[:, None]) for style in styles], axis=1)
+    totals = by_form @ np.stack(list(traits.values()), axis=1, dtype=np.float64)
+    return Evidence(
+        survey, forms, links, near, odds, traits, totals, periods, np.stack(np.divmod(keys, size), axis=1), counts
+    )

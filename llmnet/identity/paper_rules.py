@@ -6,7 +6,6 @@ from itertools import combinations
 
 import networkx as nx
 
-from llmnet.identity.groups import Group, group_of
 from llmnet.identity.uses import Use, majority
 from llmnet.lang.en.names import Name, nicknames_of
 
@@ -43,8 +42,8 @@ def _cut(graph: nx.Graph, one: str, other: str) -> None:
         graph.remove_edges_from([edge for path in paths for edge in nx.utils.pairwise(path)])
 
 
-def unify(uses: Sequence[Use]) -> list[Group]:
-    """The connected components of the graph of aliases."""
+def unify(uses: Sequence[Use]) -> list[int]:
+    """The number of each use's person. People are the connected components of the graph of aliases."""
     members = defaultdict(list)
     for index, use in enumerate(uses):
         members[use.alias].append(index)
@@ -66,4 +65,5 @@ def unify(uses: Sequence[Use]) -> list[Group]:
         if {genders[one], genders[other]} == {"female", "male"}:
             _cut(graph, one, other)
     parts = sorted(map(sorted, nx.connected_components(graph)))
-    return [group_of(uses, sorted(index for alias in part for index in members[alias])) for part in parts]
+    people = {alias: number for number, part in enumerate(parts) for alias in part}
+    return [people[use.alias] for use in uses]

@@ -1,9 +1,7 @@
 """`review.md`: where ten minutes of checking the cast do the most good."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import takewhile
 
 from llmnet.annotations import Decision, Span
 from llmnet.cast.model import Doubt
@@ -17,6 +15,11 @@ DOUBTS_WITH_EVIDENCE = 15
 DOUBTS_LISTED = 200
 PASSAGES_EACH = 3
 
+_REMEDIES = {
+    "merged": "If they are different people:",
+    "apart": "If they are one person:",
+    "shared": "If these uses mean the second, and with other offsets from `llmnet show --offsets` for more:",
+}
 _HOW = (
     "To correct something, paste its line at the end of `cast.yaml`, change it if need be, and run `llmnet build` on "
     "this folder. This page is rewritten on every build."
@@ -46,30 +49,38 @@ def _main_characters(result: Result) -> Iterator[str]:
 
 
 def _doubts(result: Result) -> Iterator[str]:
-    people = result.corrections.people
-    settled = [set(map(alias_key, group)) for group in people.merge + people.split]
-    doubts = [d for d in result.cast.doubts if not any(group >= set(map(alias_key, d.names)) for group in settled)]
+    doubts = result.cast.doubts
     yield "## Doubtful merges and splits"
-    yield "Those with the most mentions at stake come first." if doubts else "None was found."
+    yield "Those that are most likely wrong and have most at stake come first." if doubts else "None was found."
     for number, doubt in enumerate(doubts[:DOUBTS_WITH_EVIDENCE], 1):
         yield f"### {number}. {_heading(doubt)}"
-        yield f"{_sentence(doubt.reason)} Mentions at stake: {doubt.weight:,}."
+        stakes = f"Chance of a mistake: {doubt.probability:.0%}. Uses at stake: {doubt.weight:,}."
+        yield f"{_sentence(doubt.reason)} {stakes}"
         yield from _passages(result, doubt.evidence or _first_uses(result, doubt.names))
-        yield "If they are different people:" if doubt.kind == "merged" else "If they are one person:"
-        yield _block(_reversal(doubt))
+        yield _REMEDIES[doubt.kind]
+        yield _block(_reversal(result, doubt))
     if rest := doubts[DOUBTS_WITH_EVIDENCE:DOUBTS_LISTED]:
         yield "### Smaller doubts"
-        yield "\n".join(f"- {_heading(doubt)}. {_sentence(doubt.reason)} {_code(_reversal(doubt))}" for doubt in rest)
+        yield "\n".join(
+            f"- {_heading(doubt)}. {_sentence(doubt.reason)} {_code(_reversal(result, doubt))}"
+            for doubt in rest
+            if doubt.kind != "shared"
+        )
     if len(doubts) > DOUBTS_LISTED:
         yield f"These are the first {DOUBTS_LISTED} of {len(doubts):,}. In Python, `result.cast.doubts` holds them all."
 
 
 def _heading(doubt: Doubt) -> str:
+    if doubt.kind == "shared":
+        return _plain(f"{doubt.names[0]} may sometimes mean {doubt.names[1]}")
     verdict = "taken for one person" if doubt.kind == "merged" else "kept apart"
     return f"{_plain(' and '.join(doubt.names))} were {verdict}"
 
 
-def _reversal(doubt: Doubt) -> str:
+def _reversal(result: Result, doubt: Doubt) -> str:
+    if doubt.kind == "shared":
+        moves = one_line({"mentions": {start: doubt.names[1] for start, _ in sorted(doubt.evidence)}})
+        return f"{one_line({'text': result.text_hash})}\n{moves}"
     return one_line({"split" if doubt.kind == "merged" else "merge": [list(doubt.names)]})
 
 
@@ -113,17 +124,9 @@ def _first_uses(result: Result, names: Iterable[str]) -> list[Span]:
 
 
 def _passages(result: Result, spans: Iterable[Span]) -> Iterator[str]:
-    for excerpt in excerpts_at(result.document, sorted(_whole_name(result, s) for s in list(spans)[:PASSAGES_EACH])):
+    for excerpt in excerpts_at(result.document, sorted(list(spans)[:PASSAGES_EACH])):
         pieces = (f"**{_plain(text)}**" if start is not None else _plain(text) for text, start in excerpt.pieces())
         yield f"> Chapter {excerpt.chapter}, {excerpt.start}-{excerpt.end}: {''.join(pieces)}"
-
-
-def _whole_name(result: Result, span: Span) -> Span:
-    """Evidence may point at a name's first word alone."""
-    mentions = result.annotations.mentions
-    first = bisect_left(mentions, span[0], key=lambda mention: mention.start)
-    ends = [m.end for m in takewhile(lambda m: m.start == span[0], mentions[first:]) if m.kind == "name"]
-    return span[0], max([span[1], *ends])
 
 
 def _plain(text: str) -> str:

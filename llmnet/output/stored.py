@@ -56,6 +56,7 @@ def describe_run(result: Result, extraction: Mapping[str, Any], unused_correctio
         ],
         "corrections": as_data(result.corrections, result.text_hash),
         "unused_corrections": unused_corrections,
+        "changed_by_upgrade": [],
     }
     doubts = reading_doubts(result.document, own_chapters=bool(run["options"].get("chapters")))
     run |= {"metadata": result.document.layout.metadata, "reading_doubts": doubts}
@@ -95,7 +96,8 @@ def read_stored(folder: Path) -> Stored:
     try:
         layout = _LAYOUT.validate_python(stored["layout"])
         tables = {name: _rows(table) for name, table in stored.items() if name != "layout" and isinstance(table, dict)}
-        annotations = _ANNOTATIONS.validate_python(tables | {"weak_chains": stored.get("weak_chains", False)})
+        weak_chains = stored.get("weak_chains", run.get("method") in ("cascade", "hybrid"))  # 0.1.0 did not store it
+        annotations = _ANNOTATIONS.validate_python(tables | {"weak_chains": weak_chains})
     except (KeyError, TypeError, ValueError):
         raise _damaged(folder / ANNOTATIONS) from None
     try:

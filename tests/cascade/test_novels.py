@@ -7,7 +7,9 @@ import pytest
 import llmnet
 from llmnet.cascade import annotate
 from llmnet.cast import build_cast
+from llmnet.datasets.casts import choose_casts
 from llmnet.datasets.litbank_gold import load_gold
+from llmnet.evaluation.main_cast import cast_scores, judge
 from llmnet.evaluation.networks import score_cast
 from llmnet.places import main_places
 from llmnet.text import parse_text
@@ -17,6 +19,27 @@ def bearer(result, alias):
     """The id of the character who most often goes by an alias."""
     text = result.document.phrase
     return max(result.cast.characters, key=lambda c: sum(text(m.start, m.end) == alias for m in c.mentions)).id
+
+
+def main_cast(result, novel):
+    (gold,) = choose_casts("dev", [novel])
+    return cast_scores(judge(result.document, result.cast, gold))["main_cast"]
+
+
+def test_the_generations_of_wuthering_heights_are_apart(data):
+    result = llmnet.extract(data / "litbank" / "original" / "768_wuthering_heights.txt", places=False)
+    assert sum("Catherine" in character.aliases for character in result.cast.characters[:10]) == 2
+    assert bearer(result, "Edgar") != bearer(result, "Master Heathcliff")
+    assert main_cast(result, "wuthering") >= 65
+
+
+def test_frankenstein_has_its_creature(data):
+    result = llmnet.extract(
+        data / "litbank" / "original" / "84_frankenstein_or_the_modern_prometheus.txt", places=False
+    )
+    assert "the monster" in result.characters[bearer(result, "the fiend")].aliases
+    assert not [character for character in result.cast.characters if "Unfeeling" in character.aliases]
+    assert main_cast(result, "frankenstein") >= 65
 
 
 @pytest.fixture(scope="module")
@@ -30,6 +53,9 @@ def test_pride_and_prejudice_as_downloaded(data):
     assert len(result.document.layout.chapters) == 61
     assert "Elizabeth" in result.cast.characters[0].aliases
     assert bearer(result, "Mr. Bennet") != bearer(result, "Mrs. Bennet")
+    for one, other in ("Kitty", "Lady Catherine"), ("Colonel Fitzwilliam", "Mr. Darcy"), ("Mary", "Miss King"):
+        assert bearer(result, one) != bearer(result, other)
+    assert main_cast(result, "pride and prejudice") >= 70
     assert not [alias for alias in aliases if any(word in alias for word in ("Gutenberg", "Hart", "Newby", "Austen"))]
 
 

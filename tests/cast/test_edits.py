@@ -6,7 +6,7 @@ from llmnet.annotations import Decision
 from llmnet.cast import build_cast
 from llmnet.corrections.model import Corrections, Edits, Narration
 
-STORY = "[Hugh Vale|1m] came. [He|1] sat. [Hugh|m] ate. [Mr. Vale|2] rose, and [he|2] bowed. [Miss Marsh] met [Ada|f]."
+STORY = "[Hugh Vale|1m] came. [He|1] sat. [Hugh|1m] ate. [Mr. Vale|1] rose, and [he|1] bowed. [Miss Marsh] met [Ada|f]."
 
 
 def edited(decisions=(), **edits):
@@ -69,7 +69,7 @@ SISTERS = (
     + PAUSE
     + "[Nora Vale|2f] came. [Miss Vale|2] ran."
     + PAUSE
-) * 4
+) * 4 + "[Ada Vale|3f] and [Nora Vale|4f] met. " * 9
 
 
 @pytest.mark.parametrize("sister", ["Ada Vale", "Nora Vale"])
@@ -78,7 +78,7 @@ def test_merging_a_shared_name_fuses_none_of_its_bearers(sister, tmp_path):
     (tmp_path / "cast.yaml").write_text(f"merge: [[{sister}, Miss Vale]]\n", encoding="utf-8")
     with pytest.warns(llmnet.Notice, match="line 1: “Miss Vale” has several bearers: “Ada Vale”, “Nora Vale”"):
         cast = llmnet.extract(document, tmp_path, method=lambda _: annotations).cast
-    assert [c.aliases for c in cast.characters if "Miss Vale" in c.aliases] == [("Miss Vale", sister)]
+    assert [set(c.aliases) for c in cast.characters if "Miss Vale" in c.aliases] == [{"Miss Vale", sister}]
     assert len(cast.characters) == 2
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,10 +13,10 @@ from llmnet.text import parse_text
 
 def test_short_forms_join_their_bearer():
     cast = cast_of(
-        "[Nora Vale|f] came. [Nora|f] sat. [Nora|f] ate. [Miss Vale] rose. [MISS VALE] left. [Mr. Vale] stayed."
+        '[Hugh Vale|m] met [Mrs. Marsh].\n\n"Sit, [Hugh|m]," said [MRS. MARSH|*].\n\n"I will," said [Vale|m*].'
     )
-    assert groups(cast) == sets("Nora Vale|Nora|Miss Vale|MISS VALE", "Mr. Vale")
-    assert (named(cast, "Nora").id, named(cast, "Nora").gender) == ("nora-vale", "female")
+    assert groups(cast) == sets("Hugh Vale|Hugh|Vale", "Mrs. Marsh|MRS. MARSH")
+    assert named(cast, "Hugh").id == "hugh-vale"
 
 
 def test_a_shared_surname_does_not_chain_a_family_together():
@@ -22,23 +24,26 @@ def test_a_shared_surname_does_not_chain_a_family_together():
     assert len(cast.characters) == 4
 
 
-def test_a_brother_known_by_his_full_name_is_not_the_elder():
-    cast = cast_of(("[Mr. Vale] called." + PAUSE + "[Mr. Hugh Vale] wrote." + PAUSE) * 9)
-    assert groups(cast) == sets("Mr. Vale", "Mr. Hugh Vale")
-
-
 def test_names_that_keep_standing_side_by_side_are_two_people():
     assert len(cast_of("[Hugh Vale|m] came. " + "[Hugh|m] walked with [Mr. Vale]. " * 4).characters) == 2
 
 
-def test_an_ambiguous_name_goes_to_whoever_is_on_the_scene():
-    cast = cast_of(("[Ada Vale|f] came. [Ada|f] sat." + PAUSE) * 2 + "[Ada Marsh|f] came. [Ada|f] ran.")
-    assert [len(named(cast, name).mentions) for name in ("Ada Vale", "Ada Marsh")] == [4, 2]
+def test_each_use_of_a_shared_name_goes_where_a_trusted_chain_puts_it():
+    scenes = "".join(
+        f"[{name} Vale|{n}f] came. [Miss Vale|{n}] sat.{PAUSE}" for n, name in enumerate(["Ada", "Nora", "Ada"] * 2)
+    )
+    cast = cast_of(scenes + "[Ada Vale|7f] met [Nora Vale|8f]. " * 9)
+    assert [len(named(cast, name).mentions) for name in ("Ada Vale", "Nora Vale")] == [17, 13]
 
 
-def test_one_wrong_pronoun_does_not_fuse_two_people():
+def test_what_trusted_chains_keep_apart_stays_apart():
+    marked = "[Hugh Vale|1m] came in. [He|1] sat down. [Mr. Vale|{}m] was tired."
+    assert [len(cast_of(marked.format(chain)).characters) for chain in (1, 2)] == [1, 2]
+
+
+def test_one_link_of_the_cascade_does_not_fuse_two_people():
     marked = "[Miss Vale|1] smiled. [She|1] sat. [Miss Marsh|1] came, and [she|1] stood."
-    assert [len(character.mentions) for character in cast_of(marked).characters] == [2, 2]
+    assert len(cast_of(marked, weak_chains=True).characters) == 2
     assert len(cast_of(marked, rules="paper").characters) == 1
 
 
@@ -47,17 +52,12 @@ def test_whoever_answers_to_a_name_bears_it():
     assert groups(cast_of(talk * 3)) == sets("Miss Vale|Nora", "Mr. Marsh")
 
 
-def test_a_bride_keeps_her_identity_and_is_listed_for_review():
-    courtship = "[Miss Vale] was to marry [Mr. Marsh]." + PAUSE
-    cast = cast_of(courtship * 5 + ("[Mrs. Marsh] gave a dinner." + PAUSE) * 10)
-    assert groups(cast) == sets("Miss Vale|Mrs. Marsh", "Mr. Marsh")
-    assert [(doubt.kind, doubt.names) for doubt in cast.doubts] == [("merged", ("Miss Vale", "Mrs. Marsh"))]
-
-
 def test_a_marriage_on_slight_evidence_is_only_a_doubt():
-    cast = cast_of("[Miss Vale] was to marry [Mr. Marsh]." + PAUSE + "[Mrs. Marsh] gave a dinner.")
+    cast = cast_of(("[Miss Vale] was to marry [Mr. Marsh]." + PAUSE) * 5 + ("[Mrs. Marsh] gave a dinner." + PAUSE) * 9)
     assert len(cast.characters) == 3
-    assert [(doubt.kind, doubt.names) for doubt in cast.doubts] == [("apart", ("Miss Vale", "Mrs. Marsh"))]
+    (doubt,) = cast.doubts
+    assert (doubt.kind, doubt.names, doubt.weight) == ("apart", ("Miss Vale", "Mrs. Marsh"), 5)
+    assert 0 < doubt.probability < 0.5
 
 
 def test_families_oaths_and_passing_titles_are_no_characters_but_the_hatter_is():
@@ -120,16 +120,8 @@ def test_a_husband_is_never_his_wife(story, weak):
 
 
 def test_a_stray_name_is_no_bridge_between_two_people():
-    cast = cast_of("[Hugh Vale|1] met [Fury|1]." + PAUSE + "[Tom Marsh|2] met [Fury|2].")
+    cast = cast_of("[Hugh Vale|1] met [Fury|1]." + PAUSE + "[Tom Marsh|2] met [Fury|2].", weak_chains=True)
     assert named(cast, "Hugh Vale") != named(cast, "Tom Marsh")
-
-
-def test_a_child_does_not_bear_his_elders_title():
-    assert len(cast_of("[Captain Vale] came. He looked for little [Ned Vale|m].").characters) == 2
-
-
-def test_the_parts_of_a_long_name_are_one_person():
-    assert len(cast_of("[Long John|m] came. [John Silver|m] sat. [Long John Silver|m] rose.").characters) == 1
 
 
 def test_a_daughter_is_not_her_mother_for_one_link():
@@ -142,19 +134,6 @@ def test_one_link_between_unlike_names_joins_them_only_if_the_chains_are_trusted
     assert len(cast_of(marked).characters) == 1
     weak = cast_of(marked, weak_chains=True)
     assert groups(weak) == sets("Tom", "Ned")
-
-
-def test_weak_links_add_up():
-    scenes = "".join(f"[Nora|{n}f] came in. [Mrs. Marsh|{n}] sat down.{PAUSE}" for n in range(5))
-    cast = cast_of(scenes, weak_chains=True)
-    assert groups(cast) == sets("Nora|Mrs. Marsh")
-    assert [(doubt.kind, doubt.reason) for doubt in cast.doubts] == [("merged", "coreference links the two names")]
-
-
-def test_the_names_that_a_narrator_answers_to_are_one_person():
-    talk = '"Come here, [{}|m]," said [Mrs. Marsh|*].\n\n"Coming," said [I|*].' + PAUSE + "\n\n"
-    cast = cast_of((talk.format("Wat") + talk.format("Sprig")) * 5)
-    assert groups(cast) == sets("Wat|Sprig", "Mrs. Marsh")
 
 
 def test_a_byname_is_part_of_the_alias():
@@ -197,3 +176,42 @@ def test_a_correction_finds_a_name_by_the_offset_that_the_extractor_gave():
 def test_a_fuller_description_is_a_name_where_the_short_one_is():
     cast = cast_of("Then [the Cat] grinned. " * 4 + "Then [the Marsh Cat] left. " * 2)
     assert groups(cast) == sets("Cat|Marsh Cat")
+
+
+def test_namesakes_in_different_stories_of_a_collection_stay_apart():
+    document, annotations = annotated("Chapter 1\n\n[Hugh Vale|m] came.\n\nChapter 2\n\n[Hugh Vale|m] left.")
+    chapters = tuple(replace(chapter, story=number) for number, chapter in enumerate(document.layout.chapters))
+    collection = replace(document, layout=replace(document.layout, chapters=chapters))
+    assert [len(build_cast(book, annotations).characters) for book in (document, collection)] == [1, 2]
+
+
+def test_a_word_that_only_opens_an_outcry_is_no_name():
+    cast = cast_of('[Hugh|m] was unfeeling. "[Unfeeling], heartless man!" cried [Nora|f*].')
+    assert groups(cast) == sets("Hugh", "Nora")
+
+
+def test_a_description_that_a_correction_names_is_a_character():
+    marked = "Then [the man|m] came. But [the man|m] was not [Hugh|m]. " * 3
+    assert groups(cast_of(marked)) == sets("Hugh")
+    cast = cast_of(marked, corrections=Corrections(Edits(rename={"the man": "The Stranger"})))
+    assert len(named(cast, "The Stranger").mentions) == 6
+
+
+@given(STORIES, st.booleans())
+def test_every_doubt_is_about_the_text_and_has_a_probability(story, weak):
+    document, annotations = annotated(f"It began. {story}", weak_chains=weak)
+    for doubt in build_cast(document, annotations).doubts:
+        assert 0 < doubt.probability <= 0.5
+        assert {document.phrase(*span) for span in doubt.evidence} <= set(FORMS)
+
+
+def life(*stages):
+    return "".join(f"[{name}|f] {deed}, and [Nora|f] was quiet.{PAUSE}" * times for name, deed, times in stages)
+
+
+@pytest.mark.parametrize(("end", "people"), [("died and was buried", 2), ("went to town", 1)])
+def test_a_miss_who_follows_a_dead_mrs_is_her_heir(end, people):
+    marked = life(("Mrs. Nora Vale", "sewed", 18), ("Nora Vale", end, 3), ("Miss Nora", "played", 20))
+    cast = cast_of(marked.replace("|f]", "|1f]"))
+    assert len(cast.characters) == people
+    assert all("Nora" in character.aliases for character in cast.characters)

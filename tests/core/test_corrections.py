@@ -169,7 +169,7 @@ def test_a_doubt_comes_with_evidence_and_a_line_that_settles_it(out):
     assert f"> Chapter 3, {start}-{start + 31}: **Mrs. Rudd** came home to Thornby." in page()
     correct(out, *lines_to_paste(page()))
     assert frozenset(["Miss Avery", "Mrs. Rudd"]) in aliases(llmnet.load(out))
-    assert "kept apart" not in page()
+    assert "Miss Avery and Mrs. Rudd" not in review(llmnet.load(out))
 
 
 def test_each_of_the_llms_decisions_is_listed_and_can_be_overruled(out, book):

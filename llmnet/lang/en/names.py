@@ -90,6 +90,11 @@ def _nicknames() -> dict[str, set[str]]:
     return {name: english.get(name, set()) | DIMINUTIVES.get(name, set()) for name in (*english, *DIMINUTIVES)}
 
 
+@cache
+def _first_names() -> set[str]:
+    return set(_nicknames()).union(*_nicknames().values())
+
+
 def nicknames_of(name: str) -> set[str]:
     """The familiar forms of a first name."""
     return _nicknames().get(name, set())
@@ -97,7 +102,7 @@ def nicknames_of(name: str) -> set[str]:
 
 def is_first_name(word: str) -> bool:
     """Whether a word is a well-known first name."""
-    return word in _nicknames()
+    return word in _first_names()
 
 
 def is_patronymic(word: str) -> bool:
@@ -124,7 +129,7 @@ def familiar(one: str, other: str) -> bool:
     """Whether one first name is a familiar form of the other, as "Lizzy" is of "Elizabeth"."""
     a, b = _stem(one), _stem(other)
     short, long = sorted((one, other), key=len)
-    clipped = 2 < len(short) < len(long) and long.startswith(short) and not is_first_name(short)
+    clipped = 2 < len(short) < len(long) and long.startswith(short) and short not in _nicknames()
     return a in _nickname_stems(other) or b in _nickname_stems(one) or (a == b and one != other) or clipped
 
 

@@ -38,6 +38,11 @@ EPITHETS = frozenset("the a an this that poor dear dearest old young little good
 BYNAMES = ("Old", "Young", "Little")
 """The epithets that are part of an alias where they have a capital."""
 
+BEFORE_FIRST_NAMES = frozenset(
+    "aunt uncle cousin king queen prince princess don dona dame sister brother saint".split()
+)
+"""The titles, beside Sir and Master, that are followed by a first name."""
+
 RECURRING = 4
 """How often a description such as "the Hatter" must be used to count as a name."""
 

@@ -8,6 +8,8 @@ def _words(listed: str) -> frozenset[str]:
 ARTICLES = _words("a an every some any no another")
 POSSESSIVES = _words("my his her our your their thy")
 PLACE_PREPOSITIONS = _words("at in into near aboard from towards through")
+PREPOSITIONS = PLACE_PREPOSITIONS | _words("to of with on upon for by about after before against beside behind toward")
+SUBORDINATING = _words("that when while as if but though although because until since than whether then so")
 AUXILIARIES = _words("was had is has would could did does will might must should")
 OLDER, YOUNGER = _words("old elder older senior late"), _words("young younger junior little second baby")
 EXCLAIMING = _words("by thank oh o good gracious merciful help knows for")
@@ -18,6 +20,9 @@ ADDRESSES = _words(
     "worship reverence"
 )
 """Forms of address, which mean whoever is spoken to."""
+
+GENERIC = _words("man woman boy girl child lady gentleman fellow youth lad person other friend companion stranger one")
+"""Nouns that can describe anyone."""
 
 JOINING = _words("and or nor with , &")
 RENAMING = _words("called known alias name named nicknamed styled née formerly now became become otherwise christened")

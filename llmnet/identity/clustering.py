@@ -1,0 +1,88 @@
+"""Agglomerative clustering of a book's forms: the likeliest pairs are joined, and what remains is scored again."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, logit
+
+from llmnet.identity.evidence import Evidence
+from llmnet.identity.features import Clusters, Table, distinct
+from llmnet.text.document import Indices
+from llmnet.trees import Classifier
+
+JOIN = 0.5
+"""The probability from which two clusters are one person."""
+SURE = 0.97
+"""The probability from which several clusters may join the same one in a round."""
+STEP = 0.12
+"""A round joins the pairs whose probability is within so much of the best."""
+RARE = 3
+"""A cluster with fewer uses waits until the others are settled, so that it is no bridge between two people."""
+HOPELESS = 0.02
+"""A pair below this is not scored again until one of its clusters changes."""
+TRUST = 2.0
+"""How much the log odds of trusted chains add to the scorer's, which saw such chains in only parts of some books."""
+
+
+class Round(NamedTuple):
+    """The candidate pairs of some clusters, their features and probabilities, and the rows of the pairs to join."""
+
+    clusters: Clusters
+    lesser: Indices
+    greater: Indices
+    features: Table
+    probabilities: np.ndarray
+    joined: list[int]
+
+
+def trusting(probabilities: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """Probabilities moved by the log odds that an LLM's chains, or a user's own, give."""
+    return expit(logit(probabilities) + TRUST * odds)
+
+
+def _choose(clusters: Clusters, lesser: Indices, greater: Indices, probabilities: np.ndarray) -> list[int]:
+    common = clusters.uses[lesser] >= RARE
+    if (probabilities[common] >= JOIN).any():
+        probabilities = probabilities * common
+    least = max(JOIN, probabilities.max(initial=0) - STEP)
+    likely = np.flatnonzero(probabilities >= least)
+    joined: list[int] = []
+    absorbed: set[int] = set()
+    grown: dict[int, list[int]] = {}
+    for row in likely[np.argsort(-probabilities[likely], kind="stable")].tolist():
+        one, other = int(lesser[row]), int(greater[row])
+        if one in absorbed or one in grown or other in absorbed:
+            continue
+        if other in grown and (
+            probabilities[row] < SURE or distinct(clusters.marks[one], clusters.marks[grown[other]]).any()
+        ):
+            continue
+        joined.append(row)
+        absorbed.add(one)
+        grown.setdefault(other, []).append(one)
+    return joined
+
+
+def cluster(evidence: Evidence, scorer: Classifier) -> Iterator[Round]:
+    """The rounds of the clustering. The last joins nothing, and holds the result."""
+    labels = np.arange(len(evidence.forms.forms))
+    settled, earlier = np.zeros(0, dtype=np.int64), np.zeros(0)
+    while True:
+        clusters = Clusters(evidence, labels)
+        lesser, greater = clusters.candidates()
+        features, keys = clusters.pair_features(lesser, greater), lesser * len(labels) + greater
+        known = np.isin(keys, settled)
+        probabilities = np.zeros(len(keys))
+        probabilities[known] = earlier[np.searchsorted(settled, keys[known])]
+        fresh = {name: values[~known] for name, values in features.items()}
+        probabilities[~known] = trusting(scorer.predict(fresh), fresh["trusted chains"])
+        joined = _choose(clusters, lesser, greater, probabilities)
+        yield Round(clusters, lesser, greater, features, probabilities, joined)
+        if not joined:
+            return
+        into = np.arange(len(labels))
+        into[lesser[joined]] = greater[joined]
+        labels = into[labels]
+        still = (probabilities < HOPELESS) & ~np.isin(lesser, greater[joined]) & ~np.isin(greater, greater[joined])
+        settled, earlier = keys[still], probabilities[still]

@@ -1,0 +1,119 @@
+"""Decides who bears each use of a name, with fitted models of passages, of pairs, of single uses and of clusters."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from llmnet.errors import LlmnetError
+from llmnet.identity import paper_rules
+from llmnet.identity.clustering import Round, cluster, trusting
+from llmnet.identity.evidence import Evidence, gather_evidence
+from llmnet.identity.features import Table
+from llmnet.identity.generations import with_generations
+from llmnet.identity.questions import Question, find_questions
+from llmnet.identity.sharing import Choices, find_choices
+from llmnet.identity.survey import Survey
+from llmnet.lang import alias_key
+from llmnet.lang.en.names import meant_keys
+from llmnet.options import Rules
+from llmnet.text.document import Indices
+from llmnet.trees import Classifier, Trees, load_trees
+
+INDIVIDUAL = 0.5
+"""The probability from which a cluster is a character."""
+KEPT_RETURNING = 12
+"""The uses that someone needs who is known only by descriptions in lower case."""
+
+
+class Models(NamedTuple):
+    """Whether two names in a passage are one person's, whether two clusters are, whether a use belongs to a rival
+    bearer, and whether a cluster is a character.
+    """
+
+    passages: Trees
+    pairs: Classifier
+    uses: Classifier
+    characters: Classifier
+
+
+class Decisions(NamedTuple):
+    """The clustering, which labels are characters, each choice with its probability, and each use's label."""
+
+    rounds: list[Round]
+    individual: np.ndarray
+    choices: Choices
+    shares: np.ndarray
+    bearers: Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Identities:
+    """The uses that name a character, the number of each one's bearer, and the decisions worth a second look."""
+
+    survey: Survey
+    bearers: tuple[int, ...]
+    questions: tuple[Question, ...] = ()
+
+
+def load_models() -> Models:
+    """The bundled models, or those in the folder that `LLMNET_CAST_WEIGHTS` names."""
+    folder = Path(os.environ.get("LLMNET_CAST_WEIGHTS") or Path(__file__).parent / "weights")
+    if missing := [name for name in Models._fields if not (folder / f"{name}.npz").is_file()]:
+        raise LlmnetError(f"{folder} lacks {missing[0]}.npz. Set LLMNET_CAST_WEIGHTS to a `train-cast` folder.")
+    return Models(*(load_trees(folder / f"{name}.npz") for name in Models._fields))
+
+
+def character_features(last: Round) -> Table:
+    """A row for each label: its own features, and how near it came to joining another."""
+    nearest = np.zeros((2, last.clusters.size))
+    np.maximum.at(nearest[0], last.lesser, last.probabilities)
+    np.maximum.at(nearest[1], last.greater, last.probabilities)
+    return last.clusters.features | {"likeliest greater": nearest[0], "likeliest lesser": nearest[1]}
+
+
+def _choose_bearers(usual: Indices, choices: Choices, probabilities: np.ndarray) -> Indices:
+    bearers = usual.copy()
+    rows = np.flatnonzero(probabilities > 0.5)
+    rows = rows[np.argsort(probabilities[rows], kind="stable")]  # the likeliest rival is written last
+    bearers[choices.uses[rows]] = choices.rivals[rows]
+    return bearers
+
+
+def decide(evidence: Evidence, models: Models) -> Decisions:
+    """Who bears each use. Only the cascade's proper names may turn out to be no one's: other extractors are trusted."""
+    rounds = list(cluster(evidence, models.pairs))
+    clusters, choices = rounds[-1].clusters, find_choices(rounds[0], rounds[-1])
+    individual = models.characters.predict(character_features(rounds[-1])) >= INDIVIDUAL
+    individual &= (clusters.totals["description"] < clusters.uses) | (clusters.uses >= KEPT_RETURNING)
+    individual |= (clusters.totals["proper"] > 0) & (not evidence.survey.weak_chains)
+    shares = np.zeros(0)
+    if len(choices.uses):
+        shares = (
+            trusting(models.uses.predict(choices.features), choices.features["trusted chains"])
+            * individual[choices.rivals]
+        )
+    bearers = _choose_bearers(clusters.labels[evidence.forms.of_use], choices, shares)
+    return Decisions(rounds, individual, choices, shares, bearers)
+
+
+def resolve(
+    survey: Survey, rules: Rules = "default", keep: Collection[str] = (), models: Models | None = None
+) -> Identities:
+    """Who is who among a survey's uses. The bearers of the aliases to `keep` are characters in any case."""
+    if rules == "paper" or not survey.uses:
+        return Identities(survey, tuple(paper_rules.unify(survey.uses)))
+    models = models or load_models()
+    evidence = gather_evidence(survey, models.passages)
+    decisions = decide(evidence, models)
+    if uses := with_generations(evidence, decisions.bearers):
+        survey = replace(survey, uses=uses)
+        decisions = decide(gather_evidence(survey, models.passages), models)
+    rounds, individual, choices, shares, bearers = decisions
+    wanted = {key for alias in keep for key in meant_keys(alias)}
+    individual[bearers[[alias_key(use.alias) in wanted for use in survey.uses]]] = True
+    kept, questions = individual[bearers], find_questions(rounds, individual, choices, shares)
+    return Identities(survey.without(set(np.flatnonzero(~kept).tolist())), tuple(bearers[kept].tolist()), questions)
