@@ -78,6 +78,7 @@ class Book:
         overruled = np.isin(mentions.sites.chapter, list(given.narrators))
         self.person = np.where(narrating & ((mentions.known == NOBODY) | overruled), narrator, mentions.known)
         self.settled = narrating | (mentions.known != NOBODY)
+        self.is_they = np.zeros(self.size, dtype=bool)
         if self.trusted:
             chains = [mention.chain for mention in mentions.sites.mentions]
             linked = np.array([chain is not None for chain in chains], dtype=bool)
@@ -87,7 +88,7 @@ class Book:
             self.settled |= joins | (linked & (mentions.is_pronoun | ~self.address))
         else:
             for index, person in singular_they(self.words, mentions, self.evidence).items():
-                self.person[index], self.settled[index] = person, True
+                self.person[index], self.settled[index], self.is_they[person] = person, True, True
         for index in given.mentions:
             self.person[index], self.settled[index] = mentions.known[index], True
 

@@ -81,16 +81,22 @@ def _narration(book: Book) -> Iterator[Told]:
 
 
 def _genders(book: Book, owners: Indices, chances: np.ndarray) -> dict[Person, Gender]:
-    """Being called "madam" or "my boy" is evidence too, and often all that there is of a narrator."""
+    """Being called "madam" or "my boy" is evidence too, and often all that there is of a narrator.
+
+    Where the clues are split, the side that has more of them wins if the person's pronouns are on it too.
+    """
     mentions = book.mentions
     shown = mentions.gender * (book.address & (chances > 0.8) | (book.trusted & book.settled))
-    evidence = book.evidence + tally(owners, ENOUGH * shown, book.size)
-    alone = [gender_of(*own) for own in book.evidence.tolist()]
-    return {
-        person: gender_of(*evidence[row]) if alone[row] == "unknown" else alone[row]
-        for row, person in enumerate(mentions.people)
-        if person is not None
-    }
+    called = book.evidence + tally(owners, ENOUGH * shown, book.size)
+    pronouns = tally(owners, mentions.gender * mentions.is_third, book.size)
+    genders: dict[Person, Gender] = {}
+    for row, person in enumerate(mentions.people):
+        leaning = gender_of(*(called[row] - called[row].min()))
+        opinions = gender_of(*book.evidence[row]), gender_of(*called[row])
+        fallback = leaning if leaning == gender_of(*pronouns[row]) else "unknown"
+        if person is not None:
+            genders[person] = next((gender for gender in opinions if gender != "unknown"), fallback)
+    return genders
 
 
 def find_voices(

@@ -15,7 +15,7 @@ from llmnet.voices.words import SAYING, Words, at, count, nearest
 
 REACH = 40
 """The tokens within which a pronoun can tell of the name before it."""
-ENOUGH, AGREEING = 1.4, 0.75
+ENOUGH, AGREEING = 1.4, 2 / 3
 """The log odds that a gender needs, and the share of the evidence that must agree with it."""
 TITLED = 20.0
 """The log odds of a title."""
@@ -47,7 +47,6 @@ def clues(words: Words, mentions: Mentions) -> tuple[Indices, np.ndarray, Featur
     name, spoken = words.covered(np.c_[mentions.starts, mentions.ends][named]), words.document.spoken()
     opening = words.sentence_edges[words.sentence[starts]]
     earlier, _ = nearest(pronouns != 0, starts)
-    _, later = nearest(pronouns != 0, word + 1)
     features = {
         "gap": gap,
         "noun": nouns[word] != 0,
@@ -78,8 +77,6 @@ def clues(words: Words, mentions: Mentions) -> tuple[Indices, np.ndarray, Featur
         "names earlier": count(name, starts - 40, starts),
         "nouns before": count(nouns != 0, starts - 25, starts),
         "since pronoun": np.minimum(starts - earlier, 100),
-        "same before": at(pronouns, earlier) * sign * (starts - earlier < 60),
-        "same after": at(pronouns, later) * sign * (later - word < 30),
     }
     return use, sign, features
 
@@ -89,6 +86,8 @@ def weigh_clues(words: Words, mentions: Mentions, model: Trees) -> np.ndarray:
     use, sign, features = clues(words, mentions)
     odds = model.log_odds(features)
     odds *= (odds > 0.8) & (features["names between"] + features["marks between"] == 0)
+    # Weak clues err together, as when two people talk, so a sure one must outweigh several of them.
+    odds *= (odds / ENOUGH) ** 2
     evidence = tally(mentions.known[use], sign * odds, len(mentions.people))
     for person, names in enumerate(mentions.names):
         female, male = (sum(n for name, n in names.items() if name.gender == sex) for sex in ("female", "male"))
@@ -126,6 +125,7 @@ def singular_they(words: Words, mentions: Mentions, evidence: np.ndarray) -> dic
     paragraph = words.paragraph[mentions.starts]
     alone = mentions.is_name & mentions.subject & ~joined & (evidence.sum(axis=1)[mentions.known] < ENOUGH)
     alone &= (mentions.known != NOBODY) & ~spoken[mentions.starts]
+    several = (words.where(lambda word: word.endswith("s")) | words.among(cues.GROUPS))[mentions.head]
     for index in others:
         if last is not None and (paragraph[index] != paragraph[last] or spoken[mentions.starts[index]]):
             last = None
@@ -133,7 +133,7 @@ def singular_they(words: Words, mentions: Mentions, evidence: np.ndarray) -> dic
             runs.setdefault(int(mentions.known[last]), {})[index] = int(mentions.known[last])
         elif alone[index]:
             last = index
-        elif not mentions.is_description[index]:
+        elif mentions.is_name[index] or mentions.is_pronoun[index] or several[index]:
             last = None
     named = np.bincount(mentions.known, minlength=len(mentions.people))
     return {i: p for person, run in runs.items() if len(run) >= THEY_RUN and named[person] > 1 for i, p in run.items()}

@@ -10,8 +10,9 @@ from llmnet.voices.mentions import NOBODY
 from llmnet.voices.network import Weights
 from llmnet.voices.pronouns import ask_references, inherited, open_mentions
 from llmnet.voices.tables import Question, picked, ranked, spread, table, weighted
-from llmnet.voices.turns import Talk, ask_speakers, settled_speakers
+from llmnet.voices.turns import Places, Talk, ask_speakers, settled_speakers
 from llmnet.voices.utterances import Level
+from llmnet.voices.words import at
 from llmnet.voices.writers import ask_writers
 
 CLASH, NAMED, BY_PRONOUN = 0.1, 10.0, 0.7
@@ -71,7 +72,7 @@ class Reading:
         called, said_to, tag, by_name = (
             question.own[name](everything, candidates)[0] for name in ("calls", "said to", "tag", "tag by name")
         )
-        addressees *= np.where((called + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
+        addressees *= np.where((called * ~level.is_tale[:, None] + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
         speakers[tag.any(axis=1) & ~by_name.any(axis=1)] **= BY_PRONOUN
         person, votes = ranked(settled_speakers(book, level), 1)
         settled = (votes[:, 0] > 0) & (candidates == person).any(axis=1)
@@ -104,6 +105,7 @@ class Reading:
             chances[undecided] = _probabilities(weights, question, np.flatnonzero(undecided))[0]
             # The reader's links follow the sound of a name, so they can outweigh what the text says of its bearer.
             clash = self.book.mentions.gender[:, None] * self.book.stated[question.candidates] < -FIRM
+            clash |= self.book.mentions.is_third[:, None] & self.book.is_they[question.candidates]
             chances[clash] *= CLASH
             chances /= chances.sum(axis=1, keepdims=True) + 1e-9
             self._believe(undecided, spread(question.candidates, chances, self.book.size))
@@ -118,3 +120,7 @@ class Reading:
         self.hear(self.book.outer, networks.speakers)
         self.hear(self.book.inner, networks.first_speakers)
         self.refer(networks.references)
+        # Whoever speaks is the "he" of "he said".
+        places = Places(self.book, self.book.outer)
+        tags = places.tag_after & places.says & open_mentions(self.book) & ~at(self.book.outer.is_letter, places.last)
+        self._believe(tags, picked(self.talk_at(self.book.outer).speakers, places.last))

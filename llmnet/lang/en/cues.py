@@ -16,7 +16,7 @@ PREPOSITIONS = _words("to at with of for from on upon by in into towards toward 
 CLAUSE_OPENERS = _words(". , ; : ! ? -- ... “ ” ‘ ’ ( and but that when as while if then which so for though until")
 INDEFINITE = _words("a an another some someone somebody one several")
 ENDEARMENTS = _words("my dear dearest poor good little old own sweet darling young")
-THEY = _words("they them their theirs themself themselves")
+GROUPS = _words("people men women children folk family crowd party company crew police gentlemen couple pair")
 PRESENT = _words("is am are have has do does will shall can 'm 're 'll 've hope")
 PAST = _words("was were had did went came saw took told found knew")
 
