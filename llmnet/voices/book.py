@@ -70,6 +70,7 @@ class Book:
         self.fame = np.log1p(uses) / np.log(2 + uses.max())
         self._settle(given)
         self.antecedents = mentions.links(annotations.antecedents) if annotations.antecedents else self._chain_links()
+        self.speaker_links = {level: self._speaker_links(level) for level in (self.outer, self.inner)}
 
     def _settle(self, given: Given) -> None:
         mentions = self.mentions
@@ -100,7 +101,7 @@ class Book:
         sources, targets = [i for own in chains.values() for i in own[1:]], [i for o in chains.values() for i in o[:-1]]
         return table(sources, targets, CHAINED, (self.mentions.size,) * 2)
 
-    def speaker_links(self, level: Level) -> csr_array:
+    def _speaker_links(self, level: Level) -> csr_array:
         """The reader's guesses at the mention that stands for each utterance's speaker."""
         quotations = self.annotations.quotations
         links = self.annotations.speakers or [

@@ -57,7 +57,9 @@ def signatures(book: Book, level: Level) -> dict[str, csr_array]:
             if own and apart and first > start + 3 and not (stop > end and plain[end:stop].sum() > 5):
                 signed = own
         fitting = [bearers[word] if len(word) > 1 else initials[word] for word in signed]
-        for person in sorted(set.intersection(*fitting)) if fitting else ():
+        # The book may never give the first name that an initial stands for.
+        spelt = [people for word, people in zip(signed, fitting, strict=True) if len(word) > 1] or fitting
+        for person in sorted(set.intersection(*fitting) or set.intersection(*spelt)) if fitting else ():
             cells["signed in full"].append((letter, person, 0.3 if len("".join(signed)) == 1 else 1.0))
         for word in signed:
             key, people = ("signed", bearers[word]) if len(word) > 1 else ("initialled", initials[word])

@@ -5,6 +5,7 @@ narration or in their own speeches. The narrators are the path with the most evi
 """
 
 from collections.abc import Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -40,13 +41,18 @@ def first_person(words: Words, told: np.ndarray) -> np.ndarray:
 
 
 def set_inside(words: Words, insets: list[Inset]) -> list[Inset]:
-    """The insets, less the letters that are themselves the narration, as in an epistolary novel."""
+    """The insets, less the letters that are themselves the narration, as in an epistolary novel.
+
+    First-person narration reads much like a letter, so one without marks must there be announced, or greet or close.
+    """
     narrated = first_person(words, ~words.document.spoken())
-    bare = [inset for inset in insets if not inset.quoted and narrated[words.paragraph[inset.start]]]
-    whole = {
-        words.chapter[i.start] for i in bare if at(words.chapter, np.array(i.start - 12)) != words.chapter[i.start]
-    }
-    return [inset for inset in insets if inset.quoted or words.chapter[inset.start] not in whole]
+    starts, ends = np.array([(inset.start, inset.end) for inset in insets], dtype=np.int64).reshape(-1, 2).T
+    bare = np.array([not inset.quoted for inset in insets], dtype=bool) & narrated[words.paragraph[starts]]
+    chapters = words.chapter[starts]
+    whole = np.isin(chapters, chapters[bare & (at(words.chapter, starts - 12) != chapters)])
+    marked = at(words.among({":", "--"}), starts - 1) | (count(words.among(cues.SALUTATIONS), starts, starts + 20) > 0)
+    marked |= count(words.among(cues.CLOSINGS), ends - 15, ends) > 0
+    return list(compress(insets, ~bare | (marked & ~whole)))
 
 
 def name_features(words: Words, mentions: Mentions, told: np.ndarray) -> Features:

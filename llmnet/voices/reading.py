@@ -13,11 +13,13 @@ from llmnet.voices.tables import Question, picked, ranked, spread, table, weight
 from llmnet.voices.turns import Places, Talk, ask_speakers, settled_speakers
 from llmnet.voices.utterances import Level
 from llmnet.voices.words import at
-from llmnet.voices.writers import ask_writers
+from llmnet.voices.writers import ask_writers, last_writer
 
 CLASH, NAMED, BY_PRONOUN = 0.1, 10.0, 0.7
 """Factors for a candidate of the other gender and for one addressed by name, and the power that softens a tag such as
 "he said", whose pronoun may be misread. They were chosen on PDNC's development novels."""
+AS_SPEECH, SAME_HAND = 0.6, 3.0
+"""How much a letter's place among the turns of speech counts, and how much the writer of the letter just before."""
 _ITEMS_AT_ONCE = 2000
 
 
@@ -30,13 +32,27 @@ def _probabilities(weights: Weights, question: Question, items: np.ndarray) -> n
     return np.concatenate(parts, axis=1)
 
 
+def _take_turns(weights: Weights, question: Question, level: Level, possible: np.ndarray) -> np.ndarray:
+    """The probabilities of each utterance's `possible` speakers, and those of its addressees."""
+    everything, candidates = np.arange(level.size), question.candidates
+    speakers, addressees = _probabilities(weights, question, everything)
+    called, said_to, tag, by_name = (
+        question.own[name](everything, candidates)[0] for name in ("calls", "said to", "tag", "tag by name")
+    )
+    addressees *= np.where((called * ~level.is_tale[:, None] + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
+    speakers[tag.any(axis=1) & ~by_name.any(axis=1)] **= BY_PRONOUN
+    speakers = np.where(possible.all(axis=1, keepdims=True), speakers, possible)
+    odds = network.move_odds(weights, np.stack(list(question.shared.values()), axis=1, dtype=np.float32))
+    chain = network.take_turns(speakers[:, None], addressees[:, None], candidates[:, None], odds[:, None])
+    return np.array(chain)[:, :, 0]
+
+
 class Reading:
     """The beliefs so far: `beliefs` by mention and person, and the `talk` at each level."""
 
     def __init__(self, book: Book) -> None:
         self.book, self.talk = book, dict[Level, Talk]()
         self.beliefs = self.first = inherited(book)
-        self.letters: Talk | None = None
 
     def talk_at(self, level: Level) -> Talk:
         """What is believed of a level's utterances, which is nothing before they are heard."""
@@ -51,46 +67,30 @@ class Reading:
             tellers = table(np.arange(level.size), narrators, 1.0, (level.size, book.size))
         else:
             tellers = picked(self.talk_at(book.outer).speakers, book.outer.last_begun(level.starts))
-        return ask_speakers(book, level, self.beliefs, tellers, self.talk.get(level))
+        return ask_speakers(book, level, self.beliefs, tellers, self.talk.get(level) if level is book.outer else None)
 
     def ask_references(self) -> Question:
         """Whom does each mention mean?"""
         talks = [self.talk_at(self.book.outer), self.talk_at(self.book.inner)]
         return ask_references(self.book, self.first, self.beliefs, talks)
 
-    def hear(self, level: Level, weights: Weights, writers: Weights | None = None) -> None:
-        """Decide a level's speakers and addressees, and with them each "I" and "you" in its utterances.
-
-        Letters take no turns. `writers` decides them, once.
-        """
+    def hear(self, level: Level, weights: Weights, writers: Weights) -> None:
+        """Decide a level's speakers and addressees, and with them each "I" and "you" in its utterances."""
         if not level.size:
             return
         book, mentions, question = self.book, self.book.mentions, self.ask_speakers(level)
-        candidates = question.candidates
-        speakers, addressees = _probabilities(weights, question, np.arange(level.size))
-        everything = np.arange(level.size)
-        called, said_to, tag, by_name = (
-            question.own[name](everything, candidates)[0] for name in ("calls", "said to", "tag", "tag by name")
-        )
-        addressees *= np.where((called * ~level.is_tale[:, None] + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
-        speakers[tag.any(axis=1) & ~by_name.any(axis=1)] **= BY_PRONOUN
+        candidates, letters = question.candidates, np.flatnonzero(level.is_letter)
         person, votes = ranked(settled_speakers(book, level), 1)
-        settled = (votes[:, 0] > 0) & (candidates == person).any(axis=1)
-        speakers[settled] = (candidates == person)[settled]
-        odds = network.move_odds(weights, np.stack(list(question.shared.values()), axis=1, dtype=np.float32))
-        chain = network.take_turns(speakers[:, None], addressees[:, None], candidates[:, None], odds[:, None])
-        talk = Talk(*(spread(candidates, side[:, 0], book.size) for side in chain))
-        if writers and level.is_letter.any():
-            chances = np.zeros((2, *candidates.shape), dtype=np.float32)
-            chances[:, level.is_letter] = _probabilities(
-                writers, ask_writers(book, self.beliefs, question), np.flatnonzero(level.is_letter)
-            )
-            chances[0, settled & level.is_letter] = speakers[settled & level.is_letter]
-            self.letters = Talk(*(spread(candidates, side, book.size) for side in chances))
-        if self.letters and level is book.outer:
-            speakers, addressees = (weighted(side, ~level.is_letter) for side in (talk.speakers, talk.addressees))
-            talk = Talk(speakers + self.letters.speakers, addressees + self.letters.addressees)
-        self.talk[level] = talk
+        settled = (votes > 0) & (candidates == person).any(axis=1, keepdims=True)
+        possible = ~settled | (candidates == person)
+        chances = _take_turns(weights, question, level, possible)
+        if len(letters):
+            written = _probabilities(writers, ask_writers(book, self.beliefs, question), letters)
+            pooled = (written + 1e-3) * (chances[:, letters] + 0.02) ** AS_SPEECH * question.valid[letters]
+            (again,) = last_writer(level, self.talk_at(level).speakers)(letters, candidates[letters])
+            pooled[0] *= possible[letters] * (1 + SAME_HAND * again)
+            chances[:, letters] = pooled / pooled.sum(axis=-1, keepdims=True)
+        talk = self.talk[level] = Talk(*(spread(candidates, side, book.size) for side in chances))
         holder, inside = level.last_begun(mentions.starts), level.spoken[mentions.starts] & ~book.settled
         calls = mentions.is_second | (book.address & ~open_mentions(book))
         self._believe(inside & mentions.is_first, picked(talk.speakers, holder))
@@ -113,13 +113,17 @@ class Reading:
     def _believe(self, chosen: np.ndarray, beliefs: csr_array) -> None:
         self.beliefs = weighted(self.beliefs, ~chosen) + weighted(beliefs, chosen)
 
+    def _hear_again(self, networks: Networks) -> None:
+        self.hear(self.book.outer, networks.speakers, networks.writers)
+        self.hear(self.book.inner, networks.first_speakers, networks.writers)
+
     def run(self, networks: Networks) -> None:
         """Read the book through."""
         self.hear(self.book.outer, networks.first_speakers, networks.writers)
         self.refer(networks.first_references)
-        self.hear(self.book.outer, networks.speakers)
-        self.hear(self.book.inner, networks.first_speakers)
+        self._hear_again(networks)
         self.refer(networks.references)
+        self._hear_again(networks)
         # Whoever speaks is the "he" of "he said".
         places = Places(self.book, self.book.outer)
         tags = places.tag_after & places.says & open_mentions(self.book) & ~at(self.book.outer.is_letter, places.last)

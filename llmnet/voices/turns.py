@@ -196,7 +196,7 @@ def _neighbours(book: Book, level: Level) -> dict[int, Indices]:
 def ask_speakers(book: Book, level: Level, beliefs: csr_array, tellers: csr_array, earlier: Talk | None) -> Question:
     """`tellers` says who narrates around each utterance, and `earlier` what a first reading made of them."""
     mentions, places = book.mentions, Places(book, level)
-    links = book.speaker_links(level)
+    links = book.speaker_links[level]
     someone = table(np.arange(level.size), NOBODY, places.by_someone, (level.size, book.size))
     guess, tables = weighted(links @ beliefs, ~places.by_someone) + someone, _cues(book, level, places, beliefs)
     tables["tag"] += someone

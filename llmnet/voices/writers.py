@@ -4,16 +4,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from llmnet.lang.en import cues
+from llmnet.text.document import Indices
 from llmnet.voices.book import Book
 from llmnet.voices.letters import signatures
-from llmnet.voices.tables import Question, cell, picked, weighted
+from llmnet.voices.tables import Feature, Question, cell, picked
+from llmnet.voices.utterances import Level
 from llmnet.voices.words import at, count, nearest
 
 _AS_FOR_SPEECH = (
-    *("guess", "narrates", "nobody", "fame", "talks", "style", "tag", "calls", "names", "speaks -1"),
-    *("closing agrees", "call agrees", "is told of", "is spoken of", "signed", "initialled", "greeted"),
-    *("from before", "owns before", "writes before", "reads before", "gives before", "from after", "owns after"),
+    *("guess", "narrates", "nobody", "fame", "tag", "calls", "names", "speaks -1", "closing agrees", "is told of"),
+    *("signed", "initialled", "greeted", "from before", "owns before", "writes before", "reads before"),
+    *("gives before", "owns after"),
 )
+_ALSO_AFTER = ("owner", "subject", "name")
 _NEAR, _SAME_LETTER = 70, 300
 
 
@@ -48,29 +51,32 @@ def _last_words(book: Book, beliefs: csr_array) -> dict[str, csr_array]:
     tables, first = {}, starts.searchsorted(level.starts)
     for name, marked in sorts.items():
         before, after = nearest(marked & outside, first)
-        gaps = level.starts - at(starts, before), np.maximum(at(starts, after) - level.ends, 0)
-        for side, rows, gap in zip(("last", "next"), (before, after), gaps, strict=True):
+        sides = {"last": (before, level.starts - at(starts, before))}
+        if name in _ALSO_AFTER:
+            sides["next"] = after, np.maximum(at(starts, after) - level.ends, 0)
+        for side, (rows, gap) in sides.items():
             tables[f"{side} {name}"] = picked(beliefs, rows, level.is_letter / (1 + (gap / _NEAR) ** 2))
     return tables
+
+
+def _follows(level: Level) -> tuple[Indices, np.ndarray]:
+    """For each letter, the letter before it, and how closely it follows on that."""
+    earlier, _ = nearest(level.is_letter, np.arange(level.size))
+    return earlier, level.is_letter / (1 + ((level.starts - at(level.ends, earlier)) / _SAME_LETTER) ** 2)
+
+
+def last_writer(level: Level, speakers: csr_array) -> Feature:
+    """How likely each candidate is to have written the letter just before."""
+    return cell(picked(speakers, *_follows(level)))
 
 
 def ask_writers(book: Book, beliefs: csr_array, as_speech: Question) -> Question:
     """The question of who speaks, put anew for letters. One that the story interrupts goes on in the same hand."""
     level = book.outer
-    tables, marks = _last_words(book, beliefs), signatures(book, level)
-    tables["signed in full"] = marks["signed in full"]
-    writer = marks["signed in full"] + tables["last from"] + tables["last owner"] + tables["last writer"]
-    order = np.arange(level.size)
-    earlier, later = nearest(level.is_letter, order)[0], nearest(level.is_letter, order + 1)[1]
+    signed = signatures(book, level)["signed in full"]
+    later = nearest(level.is_letter, np.arange(level.size) + 1)[1]
     fresh = count(book.words.among(cues.SALUTATIONS), level.starts, level.starts + 12) > 0
-    follows = level.is_letter / (1 + ((level.starts - at(level.ends, earlier)) / _SAME_LETTER) ** 2)
-    unsigned = marks["signed in full"].sum(axis=1) == 0
-    tables |= {
-        "goes on": picked(writer.minimum(1), earlier, follows * ~fresh),
-        "writes again": picked(writer.minimum(1), earlier, follows * fresh),
-        "was greeted": picked(marks["greeted"], earlier, follows * ~fresh),
-        "replies": picked(marks["greeted"], earlier, follows * fresh),
-        "signs later": weighted(picked(marks["signed in full"], later, at(follows * ~fresh, later)), unsigned),
-    }
+    goes_on = at(_follows(level)[1] * ~fresh, later) * (signed.sum(axis=1) == 0)
+    tables = _last_words(book, beliefs) | {"signed in full": signed, "signs later": picked(signed, later, goes_on)}
     own = {name: as_speech.own[name] for name in _AS_FOR_SPEECH} | {name: cell(t) for name, t in tables.items()}
     return Question(as_speech.candidates, as_speech.shared, own)

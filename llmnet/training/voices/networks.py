@@ -168,9 +168,9 @@ def fit_networks(novels: Sequence[Novel], unread: Iterable[Novel], finders: Find
         parts = [items for novel, reading in readings for items in speaker_items(novel, reading)]
         fitted.append(fit_network(parts, chained=True, epochs=epochs))
         for _, reading in readings:
-            reading.hear(reading.book.outer, fitted[-1], None if last else writers)
+            reading.hear(reading.book.outer, fitted[-1], writers)
             if last:
-                reading.hear(reading.book.inner, fitted[0])
+                reading.hear(reading.book.inner, fitted[0], writers)
         parts = [items for novel, reading in readings for items in reference_items(novel, reading)]
         fitted.append(fit_network(parts, chained=False, epochs=epochs))
         for _, reading in [] if last else readings:
