@@ -1,10 +1,12 @@
 """llmnet bench"""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 import typer
 
 from llmnet.cli import bench_common as common
+from llmnet.cli.bench_documents import Documents, Limit, chosen
 from llmnet.cli.bench_litbank import degrade, litbank
 from llmnet.cli.llm_options import llm_options
 from llmnet.cli.terminal import progress_bar
@@ -25,6 +27,8 @@ def pdnc(
     novel: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A novel, such as Emma, in place of a split. Repeatable.")
     ] = None,
+    document: Documents = None,
+    limit: Limit = None,
     system: common.Systems = None,
     model: common.Models = None,
     prompts: common.Prompts = None,
@@ -38,6 +42,7 @@ def pdnc(
     """
     from llmnet.datasets.pdnc import DEV_NOVELS, TEST_NOVELS, load_novel
     from llmnet.datasets.sources import PDNC, reading
+    from llmnet.evaluation.context import with_passages
     from llmnet.evaluation.saving import open_destination
     from llmnet.evaluation.whole_novels import bench_pdnc
 
@@ -51,11 +56,11 @@ def pdnc(
         raise UsageError(f"There is no novel called {unknown[0]}. Choose from {', '.join(known.values())}.")
     names = dict.fromkeys(known[name.lower()] for name in asked) or (TEST_NOVELS if split == "test" else DEV_NOVELS)
     with reading(PDNC, folder):
-        novels = [load_novel(folder, name) for name in names]
+        novels = [load_novel(folder, name) for name in chosen(list(names), str, document, limit)]
     common.warn_if_changed(PDNC, folder)
     with progress_bar() as progress:
         comparison = bench_pdnc(novels, systems, baseline=baseline, progress=progress)
-    common.conclude(comparison, out)
+    common.conclude(with_passages(comparison, {novel.id: novel.text for novel in novels}), out)
 
 
 @app.command()
@@ -64,6 +69,8 @@ def spatial(
     llm: dict[str, Any],
     out: common.Out = None,
     split: Annotated[Split, typer.Option(help="The released BERT predictions exist for test alone.")] = "dev",
+    document: Documents = None,
+    limit: Limit = None,
     baseline: common.Baseline = None,
     data: common.Data = None,
 ) -> None:
@@ -79,6 +86,7 @@ def spatial(
     folder = common.data_folder(MOBILITY, data, llm.get("offline", False))
     with reading(MOBILITY, folder):
         task = load_task(folder, split)
+    task = replace(task, pairs=chosen(task.pairs, lambda pair: pair.book, document, limit))
     common.warn_if_changed(MOBILITY, folder)
     with progress_bar() as progress:
         comparison = bench_spatial(task, settings, baseline=baseline, progress=progress)
@@ -99,6 +107,8 @@ def cast(
             metavar="NAME", help="Part of a file's name, such as frankenstein, in place of a split. Repeatable."
         ),
     ] = None,
+    document: Documents = None,
+    limit: Limit = None,
     system: common.Systems = None,
     model: common.Models = None,
     prompts: common.Prompts = None,
@@ -117,10 +127,11 @@ def cast(
     systems = common.novel_systems(system, extractor, common.each_llm(model, prompts, llm), llm)
     if out:
         open_destination(out, "cast")
-    chosen = choose_casts(split, [part for given in novel or [] for part in given.split(",")])
+    casts = choose_casts(split, [part for given in novel or [] for part in given.split(",")])
+    casts = chosen(casts, lambda gold: gold.book, document, limit)
     folder = novels_folder(data)
     with progress_bar() as progress:
         comparison = bench_cast(
-            [(gold, gold.read(folder)) for gold in chosen], systems, baseline=baseline, progress=progress
+            [(gold, gold.read(folder)) for gold in casts], systems, baseline=baseline, progress=progress
         )
     common.conclude(comparison, out)

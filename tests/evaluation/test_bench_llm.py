@@ -6,6 +6,8 @@ import pytest
 from support_evaluation import llmnet, rows, scores
 from support_llm import MODEL, Server, batch_results, by_titles, error
 
+from llmnet.annotations import Annotations
+
 pytestmark = pytest.mark.usefixtures("no_plots")
 
 
@@ -108,3 +110,26 @@ def test_an_error_comes_with_its_passage_and_the_raw_replies(tiny, tmp_path):
     assert line["replies"][0] == "```Sorry." and "Mr. Garrow" in line["replies"][1]
     page = (out / "errors.md").read_text(encoding="utf-8")
     assert "Clara read it aloud" in page and "````\n```Sorry.\n````" in page
+
+
+def test_the_spatial_benchmark_lists_the_errors_of_the_chosen_pairs(data, tmp_path):
+    with Server() as server:
+        llmnet("bench", "spatial", "--data", data, *server.options, "--limit", 6, "-o", tmp_path / "out")
+    replies = (tmp_path / "out" / "replies.jsonl").read_text(encoding="utf-8").splitlines()
+    errors = rows(tmp_path / "out" / "errors.csv")
+    assert errors and len(replies) == len(server.calls) == 6
+    for row in errors:
+        assert json.loads(replies[int(row["reply"]) - 1])["document"] == row["document"]
+        assert row["place"] in row["passage"] and row["gold"] != row["predicted"]
+
+
+@pytest.mark.parametrize(("benchmark", "name"), [("pdnc", "alice"), ("cast", "")])
+def test_a_whole_novel_benchmark_reads_the_chosen_novels_alone(data, tmp_path, benchmark, name):
+    (tmp_path / "own.py").write_text("from llmnet.annotations import Annotations as A\nnone = lambda d: A()", "utf-8")
+    choice = ("--document", name) if name else ("--limit", 1)
+    run = ("bench", benchmark, "--data", data, "--extractor", f"{tmp_path / 'own.py'}:none", "-o", tmp_path / "out")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("llmnet.cascade.annotate", lambda document, **options: Annotations())
+        llmnet(*run, *choice)
+    assert len(scores(tmp_path / "out")["own:none"]) == 1
+    assert all(row["passage"] for row in rows(tmp_path / "out" / ("errors.csv" if name else "faults.csv")))
