@@ -14,6 +14,7 @@ from llmnet.lang.en.words import ADDRESSES, ARTICLES, KIN, PLURAL_TITLES, POSSES
 from llmnet.pairs import token_spans
 from llmnet.sites import find_phrases
 from llmnet.text.document import Document
+from llmnet.text.tags import SPEECH_VERBS
 
 _DETERMINERS = ARTICLES | POSSESSIVES | {"the", "this", "that"}
 DESCRIBED = 6
@@ -197,11 +198,13 @@ def find_candidates(
     named = {parse_name(document.phrase(c.accepted.start, c.accepted.end)).words for c in candidates}
     taken = {candidate.accepted.end for candidate in candidates}
     counts = Counter(phrase.words for phrase in (*capitalised, *described))
+    tags = [(p.words, document.words[p.first + 1 : p.first + 2]) for p in capitalised if p.before == "”"]
+    speaking = {words for words, after in tags if title_of(words[0]) and not SPEECH_VERBS.isdisjoint(after)}
     for mention, first, words, _ in capitalised:
         name = parse_name(" ".join(words))
-        # "The Cheshire Cat" is a name wherever "the Cat" is one, and "the Widow Douglas" needs little.
+        # "The Cheshire Cat" is a name wherever "the Cat" is one, and "the Widow Douglas" needs little, like "Ma asks".
         supported = counts[words[-1:]] >= RECURRING or (name.words and (name.titles or name.words in named))
-        if mention.end not in taken and counts[words] >= (2 if supported else RECURRING):
+        if mention.end not in taken and counts[words] >= (2 if supported or words in speaking else RECURRING):
             taken.add(mention.end)
             candidates.append(
                 Candidate(replace(mention, start=int(document.starts[first]), kind="name"), _unnamed(mention))

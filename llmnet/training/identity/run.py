@@ -9,32 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from pydantic import TypeAdapter
 
-from llmnet import cascade
-from llmnet.annotations import Annotations
 from llmnet.datasets.casts import LabelledCast
 from llmnet.identity.survey import Survey
 from llmnet.progress import Progress, silent
-from llmnet.result import text_hash
-from llmnet.text.document import Document
 from llmnet.training.identity.books import examples_of, listed_names, surveys_of
 from llmnet.training.identity.fit import fit_models, fit_passages, passage_rows
+from llmnet.training.readings import kept_reading
 
 LONGEST_READ = 125_000
 """The most tokens of a novel that the bundled model is asked to read."""
-
-_ANNOTATIONS = TypeAdapter(Annotations)
-
-
-def _reading(document: Document, folder: Path) -> Annotations:
-    """The bundled model's annotations, which are kept for another run."""
-    path = folder / f"{text_hash(document.text)[:16]}-{cascade.model_id()}.json"
-    if not path.is_file():
-        draft = path.with_suffix(".draft")
-        draft.write_bytes(_ANNOTATIONS.dump_json(cascade.annotate(document, places=False)))
-        draft.replace(path)
-    return _ANNOTATIONS.validate_json(path.read_bytes())
 
 
 def _labelled_passages() -> dict[str, list[dict[str, Any]]]:
@@ -60,7 +44,7 @@ def train_cast(
         progress("reading novels", len(books), len(casts))
         document, own = cast.read(data), chained.get(cast.book, [])
         if read and cast.source != "litbank" and len(document.words) < LONGEST_READ:
-            annotations, read = _reading(document, out / "readings"), read - 1
+            annotations, read = kept_reading(document, out / "readings"), read - 1
         else:
             annotations = listed_names(document, cast, random, own)
         books.append((cast, list(surveys_of(document, annotations, random, [passage["start"] for passage in own]))))

@@ -123,7 +123,7 @@ def fit_network(parts: Sequence[Items], *, chained: bool, epochs: int, seed: int
     items = Items(*map(np.concatenate, zip(*parts, strict=True)))
     weights, tensors = _initial(items, chained=chained), [torch.from_numpy(array) for array in items]
     size, length = (16, CHAIN) if chained else (256, 1)
-    steps = epochs * -(-len(items.shared) // (size * length))
+    steps = epochs * max(-(-len(items.shared) // (size * length)), 2)
     optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.1)
     for _ in range(steps):
