@@ -4,7 +4,7 @@
     python benchmarks/voices.py DATA calibration [--split dev]
 
 `insets` scores the model-labelled letters and tales of the `test` novels, which nothing is trained on. With
-`--labelled-names`, the labelled casts stand in for the bundled model, which takes seconds in place of half an hour.
+`--labelled-names`, the labelled casts stand in for the bundled model, which is far quicker and scores lower.
 `calibration` scores the speakers of PDNC.
 """
 
@@ -25,7 +25,7 @@ from llmnet.evaluation.novels import score_novel
 from llmnet.text import Document, parse_text
 from llmnet.training.voices.novels import names_only
 
-BANDS = (0.0, 0.5, 0.7, 0.9)
+BANDS = (0.3, 0.5, 0.7, 0.9)
 
 
 def people_of(cast: Cast, labelled: LabelledCast, document: Document) -> dict[str | None, int | None]:
@@ -78,9 +78,10 @@ def print_calibration(judged: Iterable[tuple[float, bool]]) -> None:
     bands = defaultdict(list)
     for confidence, right in judged:
         bands[BANDS[bisect_right(BANDS, confidence) - 1]].append((confidence, right))
-    print("| Confidence from | Quotations | Mean confidence | Right |\n|---|---|---|---|")
+    print("| Confidence from | Share of the given speakers | Mean confidence | Right |\n|---|---|---|---|")
     for band, own in sorted(bands.items()):
-        print(f"| {band} | {len(own):,} |", *(f"{100 * fmean(column):.0f}% |" for column in zip(*own, strict=True)))
+        share = len(own) / sum(map(len, bands.values()))
+        print(f"| {band} | {share:.0%} |", *(f"{100 * fmean(column):.0f}% |" for column in zip(*own, strict=True)))
 
 
 def main() -> None:
@@ -93,7 +94,11 @@ def main() -> None:
     if options.measure == "insets":
         insets: list[tuple[str, bool, bool]] = []
         for labelled in labelled_casts():
-            if labelled.split == "test" and labelled.book in labelled_voices():
+            if (
+                labelled.split == "test"
+                and labelled.book in labelled_voices()
+                and labelled_voices()[labelled.book].insets
+            ):
                 document = labelled.read(options.data)
                 read = names_only(labelled, document) if options.labelled_names else annotate(document, places=False)
                 insets += judge_insets(build_cast(document, read), labelled, document)
