@@ -16,6 +16,7 @@ from llmnet.text.document import Indices
 
 DOUBTFUL = 0.04
 """The probability of a mistake from which a decision is listed."""
+GOOD_PART, MAIN, DESCRIPTION = 0.15, 25, 0.3
 
 _REASONS: dict[Relation, str] = {
     "renamed": "one name is given as another name for the other",
@@ -33,6 +34,7 @@ class Question:
     """Two names were `merged` or kept `apart`, or the first is `shared` with the bearer of the second.
 
     `probability` is the chance that this is wrong, and `uses` counts the uses that would then change hands.
+    `stake`, from 0 to 1, says how much a reader would mind.
     """
 
     kind: Literal["merged", "apart", "shared"]
@@ -41,6 +43,18 @@ class Question:
     uses: int
     reason: str
     evidence: tuple[Span, ...]
+    stake: float
+
+
+def _stake(uses: int, others: int, names: tuple[str, str]) -> float:
+    """Most is at stake where a good part of a main character is in doubt, and less where it is only a description."""
+    whole = uses + others
+    return (
+        min(uses / (GOOD_PART * whole), 1)
+        * whole
+        / (whole + MAIN)
+        * (DESCRIPTION if any(map(str.islower, names)) else 1)
+    )
 
 
 class _Asker:
@@ -78,7 +92,10 @@ class _Asker:
     def about_pair(self, kind: Literal["merged", "apart"], row: int, probability: float) -> Question:
         ones, others = (np.flatnonzero(self.owners == side[row]) for side in (self.state.lesser, self.state.greater))
         reason, shown = self._grounds(row, ones, others)
-        return Question(kind, (self.alias(ones), self.alias(others)), probability, len(ones), reason, self.spans(shown))
+        names = self.alias(ones), self.alias(others)
+        return Question(
+            kind, names, probability, len(ones), reason, self.spans(shown), _stake(len(ones), len(others), names)
+        )
 
     def about_uses(self, choices: Choices, shares: np.ndarray) -> Iterator[Question]:
         keys = self.evidence.forms.of_use[choices.uses] * self.state.clusters.size + choices.rivals
@@ -91,7 +108,15 @@ class _Asker:
                 )
                 shown = choices.uses[rows[np.argsort(-errors, kind="stable")[:3]]].tolist()
                 reason = "the name fits more than one person, and each use went to whoever seemed to be on the scene"
-                yield Question("shared", names, float(errors.mean()), len(rows), reason, self.spans(shown))
+                yield Question(
+                    "shared",
+                    names,
+                    float(errors.mean()),
+                    len(rows),
+                    reason,
+                    self.spans(shown),
+                    _stake(len(rows), int(self.state.clusters.uses[choices.rivals[rows[0]]]), names),
+                )
 
 
 def find_questions(
@@ -109,4 +134,4 @@ def find_questions(
     ).tolist():
         questions.append(asker.about_pair("apart", row, float(last.probabilities[row])))
     questions += asker.about_uses(choices, shares)
-    return tuple(sorted(questions, key=lambda question: -question.probability * question.uses))
+    return tuple(sorted(questions, key=lambda question: -question.probability * question.stake))
