@@ -41,7 +41,7 @@ def benchmarks(split: str, renard: Path | None, novels: list[str]) -> dict[str, 
         "degrade": ["degrade", "--split", split],
         "spatial": ["spatial", "--split", split],
         "pdnc-dev": ["pdnc", *(["--novel", ",".join(novels)] if novels else ["--split", "dev"])],
-    } | ({"pdnc-test": ["pdnc", "--split", "test"]} if split == "test" else {})
+    } | ({f"{name}-test": [name, "--split", "test"] for name in ("pdnc", "cast")} if split == "test" else {})
 
 
 def findings(systems: Scores, degraded: Scores) -> Iterator[tuple[str, str, str]]:

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from llmnet.annotations import Gender, Mention
 from llmnet.cast.model import Character, Doubt
+from llmnet.cast.names import shown_name
 from llmnet.corrections.apply import Bearers
 from llmnet.corrections.model import Corrections
 from llmnet.identity.questions import Question
 from llmnet.identity.uses import Use, majority
 from llmnet.lang import alias_key, unique_ids
-from llmnet.lang.en.names import parse_name
 from llmnet.lang.en.pronouns import NARRATOR
 from llmnet.voices.model import Person, Unnamed
 
@@ -35,27 +35,6 @@ class Roles:
             person = len(self.bearers.uses) + max(self.bearers.owners, default=0) + len(self.added)
             self.added[person] = name
         return person
-
-
-def _name(uses: Sequence[Use], attested: Counter[str]) -> str:
-    """The most used alias or, if that is one word, the most used fuller form of it. A description comes last."""
-    proper = [use for use in uses if use.proper]
-    counts = Counter(
-        u.alias.title() if u.alias.isupper() else u.alias for u in (proper if 4 * len(proper) > len(uses) else uses)
-    )
-    names = {alias: parse_name(alias) for alias, _ in counts.most_common()}
-    usual = next(iter(names))
-    main = next((alias for alias, name in names.items() if name.words and 50 * counts[alias] > counts[usual]), usual)
-    for alias, name in names.items():
-        first, last = alias.split()[0], alias.split()[-1]
-        if name.titles or len(name.words) < 2 or first.isupper() or last.isupper():
-            continue
-        # In a long book, a word that is never seen again is more likely a slip than someone's surname.
-        if first == main and (counts[main] < 30 or attested[name.words[-1]] > 1):
-            return alias
-        if last == main and counts[alias] > 0.01 * counts[main]:
-            return alias
-    return main
 
 
 def _gender(uses: Sequence[Use], shown: Gender, trusted: bool) -> Gender:
@@ -95,12 +74,11 @@ def describe(
     dropped = set(map(roles.find, corrections.people.drop))
     people = [person for person in mentions if person not in dropped]
     people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
-    attested = Counter(word for use in roles.bearers.uses if " " in use.alias for word in use.name.words)
     characters = []
     for person in people:
         own = tuple(mentions.get(person, ()))
         aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
-        name = renamed.get(person) or roles.added.get(person) or _name(uses[person], attested)
+        name = renamed.get(person) or roles.added.get(person) or shown_name(uses[person])
         gender = genders.get(person) or _gender(uses[person], shown.get(person, "unknown"), trusted)
         characters.append(Character("", name, aliases, gender, own, person in narrators))
     ids = unique_ids(character.name for character in characters)

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from llmnet.cast.model import Cast
 from llmnet.datasets.casts import LabelledCast
-from llmnet.errors import UsageError
 from llmnet.evaluation.comparison import Comparison, Scores, Table
 from llmnet.evaluation.intervals import mean_interval
 from llmnet.evaluation.main_cast import Judgement, cast_scores, judge
 from llmnet.evaluation.runs import Texts, run_systems
-from llmnet.evaluation.systems import System, against_baseline
+from llmnet.evaluation.systems import System, against_baseline, check_for_novels
 from llmnet.options import BuildOptions
 from llmnet.progress import Progress, silent
 from llmnet.text import Document
@@ -47,10 +46,7 @@ def bench_cast(
     progress: Progress = silent,
 ) -> Comparison:
     """Score systems by the main-cast measure. Faults are listed for all but the novels set aside."""
-    for system in systems:
-        if system.needs_gold or system.method == "llm-e2e":
-            lack = "these novels have no gold mentions" if system.needs_gold else "it locates no mentions"
-            raise UsageError(f"{system.name} cannot be scored here: {lack}. Use llmnet bench litbank.")
+    check_for_novels(systems)
     pairs = against_baseline([system.name for system in systems], baseline)
     texts = Texts({gold.book: document for gold, document in novels})
     runs, usage = run_systems([(system, texts) for system in systems], BuildOptions(), progress, speakers=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from llmnet import user_code
 from llmnet.errors import UsageError
 from llmnet.llm.settings import LLMSettings, Prompt
-from llmnet.methods import Extractor
+from llmnet.methods import Extractor, has_positions
 from llmnet.options import Rules
 
 LOCAL = ("cascade", "cascade+no-coref", "cascade+paper", "cascade+paper+no-coref")
@@ -63,6 +63,14 @@ def load_extractor(address: str) -> System:
     """A user's function from a `Document` to `Annotations`, at `FILE.py:NAME` or `MODULE:NAME`."""
     home, _, name = address.rpartition(":")
     return System(f"{Path(home).stem if home.endswith('.py') else home}:{name}", user_code.load_extractor(address))
+
+
+def check_for_novels(systems: Sequence[System]) -> None:
+    """Refuse the systems that cannot be scored on whole novels."""
+    for system in systems:
+        if system.needs_gold or not has_positions(system.method):
+            lack = "whole novels have no gold names or chains" if system.needs_gold else "it locates no mentions"
+            raise UsageError(f"{system.name} cannot be scored here: {lack}. Use llmnet bench litbank.")
 
 
 def against_baseline(names: Sequence[str], baseline: str | None) -> list[tuple[str, str]]:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from llmnet.cast.model import Cast
 from llmnet.datasets.pdnc import TEST_NOVELS, Novel
-from llmnet.errors import UsageError
 from llmnet.evaluation.comparison import Comparison, Scores, Table
 from llmnet.evaluation.main_cast import cast_scores, from_pdnc, judge
 from llmnet.evaluation.novels import TASKS, NovelScore, score_novel
 from llmnet.evaluation.runs import Texts, run_systems
-from llmnet.evaluation.systems import System, against_baseline
+from llmnet.evaluation.systems import System, against_baseline, check_for_novels
 from llmnet.options import BuildOptions
 from llmnet.progress import Progress, silent
 from llmnet.text import parse_text
@@ -29,10 +28,7 @@ def bench_pdnc(
     novels: Sequence[Novel], systems: Sequence[System], *, baseline: str | None = None, progress: Progress = silent
 ) -> Comparison:
     """Score systems on whole novels. Errors are listed for all but the held-out novels."""
-    for system in systems:
-        if system.needs_gold or system.method == "llm-e2e":
-            lack = "PDNC has no gold names or chains" if system.needs_gold else "it locates no mentions"
-            raise UsageError(f"{system.name} cannot be scored here: {lack}. Use llmnet bench litbank.")
+    check_for_novels(systems)
     pairs = against_baseline([system.name for system in systems], baseline)
     texts = Texts({novel.id: parse_text(novel.text) for novel in novels})
     runs, usage = run_systems([(system, texts) for system in systems], BuildOptions(), progress, speakers=True)

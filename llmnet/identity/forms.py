@@ -45,7 +45,11 @@ def _form(use: Use, story: int) -> Form:
         name = parse_name(" ".join([*before, ROLES.get(last, last)]))
         return Form(name, " ".join(before), True, story, use.generation)
     return Form(
-        use.name, next((word.lower() for word in before[:1] if word in BYNAMES), ""), False, story, use.generation
+        use.name,
+        next((word.lower() for word in before[:1] if word in BYNAMES and not use.name.titles), ""),
+        False,
+        story,
+        use.generation,
     )
 
 

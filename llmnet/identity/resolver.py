@@ -25,8 +25,10 @@ from llmnet.trees import Classifier, Trees, load_trees
 
 INDIVIDUAL = 0.5
 """The probability from which a cluster is a character."""
-KEPT_RETURNING = 12
-"""The uses that someone needs who is known only by descriptions in lower case."""
+NAMELESS, KEPT_RETURNING = 0.7, 12
+"""The probability and the uses that someone needs who is known only by descriptions in lower case. Such a mistake is
+often a second entry for a main character, and so costs more.
+"""
 
 
 class Models(NamedTuple):
@@ -87,8 +89,11 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
     """Who bears each use. Only the cascade's proper names may turn out to be no one's: other extractors are trusted."""
     rounds = list(cluster(evidence, models.pairs))
     clusters, choices = rounds[-1].clusters, find_choices(rounds[0], rounds[-1])
-    individual = models.characters.predict(character_features(rounds[-1])) >= INDIVIDUAL
-    individual &= (clusters.totals["description"] < clusters.uses) | (clusters.uses >= KEPT_RETURNING)
+    probabilities = models.characters.predict(character_features(rounds[-1]))
+    nameless = clusters.totals["description"] == clusters.uses
+    individual = np.where(
+        nameless, (probabilities >= NAMELESS) & (clusters.uses >= KEPT_RETURNING), probabilities >= INDIVIDUAL
+    )
     individual |= (clusters.totals["proper"] > 0) & (not evidence.survey.weak_chains)
     shares = np.zeros(0)
     if len(choices.uses):

@@ -50,13 +50,14 @@ def _of_forms(survey: Survey, forms: Forms) -> Traits:
     return {name: np.asarray(values)[forms.of_use] for name, values in traits.items()}
 
 
-def _of_neighbours(survey: Survey, forms: Forms) -> Traits:
+def _of_neighbours(survey: Survey) -> Traits:
     document, uses = survey.document, survey.uses
     words = [*map(str.lower, document.words), "", "", ""]
     starts, ends = np.array([use.token for use in uses]), np.array([use.end for use in uses])
     before, after = [words[token - 1] for token in starts.tolist()], [words[token] for token in ends.tolist()]
+    firsts = [use.alias.lower().removeprefix("the ").partition(" ")[0] for use in uses]
     leads = [
-        forms.forms[form].lead.removeprefix("the ") or word for form, word in zip(forms.of_use, before, strict=True)
+        first if first in lists.OLDER | lists.YOUNGER else word for first, word in zip(firsts, before, strict=True)
     ]
 
     def among(some: Sequence[str], listed: Collection[str]) -> list[bool]:
@@ -125,4 +126,4 @@ def find_traits(survey: Survey, forms: Forms, turns: Sequence[Turn]) -> Traits:
     named = {use.chain for use in survey.uses if use.proper} - {None}
     read["chained to a name"] = np.array([use.chain in named for use in survey.uses])
     read["proper"] = np.array([use.proper for use in survey.uses])
-    return _of_forms(survey, forms) | _of_neighbours(survey, forms) | _of_speech(survey, turns) | read
+    return _of_forms(survey, forms) | _of_neighbours(survey) | _of_speech(survey, turns) | read

@@ -2,6 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from llmnet.cast.names import shown_name
+from llmnet.identity.uses import Use
 from llmnet.lang import alias_key, slug, unique_ids
 from llmnet.lang.en.names import Name, compatible, parse_name
 
@@ -60,3 +62,22 @@ def test_ids_are_unique(names):
 
 def test_typed_names_match_loosely():
     assert alias_key("MRS  Brontë") == alias_key("Mrs. Bronte")
+
+
+@pytest.mark.parametrize(
+    ("uses", "shown"),
+    [
+        ({"Ada": [0, 10, 20], "Miss Ada Vale": [30]}, "Ada Vale"),
+        ({"Ada": [0, 10, 20], "Ada King": [5000]}, "Ada"),
+        ({"Ada": [0, 10, 20, 30], "Ada Vale": [5, 6], "Ada Marsh": [25, 26, 27]}, "Ada Vale"),
+        ({"Mr. Vale": [0, 10], "HUGH VALE": [20]}, "Mr. Vale"),
+        ({"the doctor": [0, 10, 20, 30, 40], "Dr. Vale": [50]}, "Dr. Vale"),
+    ],
+)
+def test_a_character_is_shown_under_the_name_that_a_reader_would_use(uses, shown):
+    found = [
+        Use(alias, parse_name(alias), 0, token, token + 1, proper=not alias.islower(), described=alias.islower())
+        for alias, tokens in uses.items()
+        for token in tokens
+    ]
+    assert shown_name(sorted(found, key=lambda use: use.token)) == shown
