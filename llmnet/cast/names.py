@@ -48,7 +48,7 @@ def shown_name(uses: Sequence[Use]) -> str:
         form: own
         for form, own in _fuller_forms(uses, usual).items()
         if len(own) >= ESTABLISHED or np.abs(tokens[:, None] - own).min() <= NEAR
-        if form.split()[0] == usual or 100 * len(own) > len(tokens)
+        if form.split()[0] == usual or len(own) > max(1, len(tokens) / 100)
     }
     most = max(map(len, forms.values()), default=0)
     return next((form for form, own in forms.items() if 2 * len(own) >= most), usual)

@@ -17,10 +17,9 @@ SURE = 0.97
 """The probability from which several clusters may join the same one in a round."""
 STEP = 0.12
 """A round joins the pairs whose probability is within so much of the best."""
-RARE = 3
-"""A cluster with fewer uses waits until the others are settled, so that it is no bridge between two people."""
 HOPELESS = 0.02
 """A pair below this is not scored again until one of its clusters changes."""
+MAIN, WALK_ON, DOUBTED = 20, 0.25, 0.45
 TRUST = 2.0
 """How much the log odds of trusted chains add to the scorer's, which saw such chains in only parts of some books."""
 
@@ -41,10 +40,17 @@ def trusting(probabilities: np.ndarray, odds: np.ndarray) -> np.ndarray:
     return expit(logit(probabilities) + TRUST * odds)
 
 
+def _ceiling(features: Table) -> np.ndarray:
+    """A main character known by a first name takes no surname from someone who is never near them.
+
+    The scorer finds such a pair likelier than not. But a wrong join misnames the character; a missed one costs little.
+    """
+    unsurnamed = (features["greater: first name"] == 1) & (features["greater: uses"] >= MAIN)
+    walk_on = (features["lesser: full name"] > 0) & (features["ratio of uses"] < WALK_ON)
+    return np.where(unsurnamed & walk_on & (features["scene"] == 0), DOUBTED, 1)
+
+
 def _choose(clusters: Clusters, lesser: Indices, greater: Indices, probabilities: np.ndarray) -> list[int]:
-    common = clusters.uses[lesser] >= RARE
-    if (probabilities[common] >= JOIN).any():
-        probabilities = probabilities * common
     least = max(JOIN, probabilities.max(initial=0) - STEP)
     likely = np.flatnonzero(probabilities >= least)
     joined: list[int] = []
@@ -76,7 +82,7 @@ def cluster(evidence: Evidence, scorer: Classifier) -> Iterator[Round]:
         probabilities = np.zeros(len(keys))
         probabilities[known] = earlier[np.searchsorted(settled, keys[known])]
         fresh = {name: values[~known] for name, values in features.items()}
-        probabilities[~known] = trusting(scorer.predict(fresh), fresh["trusted chains"])
+        probabilities[~known] = trusting(np.minimum(scorer.predict(fresh), _ceiling(fresh)), fresh["trusted chains"])
         joined = _choose(clusters, lesser, greater, probabilities)
         yield Round(clusters, lesser, greater, features, probabilities, joined)
         if not joined:

@@ -31,7 +31,7 @@ class Evidence:
     """`counts` has a row for each ordered pair of forms in `pairs`, and the columns `COLUMNS`.
 
     A resemblance counts once for every two uses. `totals` sums each trait over a form's uses, and `periods` counts them
-    through the book: all of them, those as a Miss, those as a Mrs. or Lady, and those that the narrator answers.
+    through the book: all of them, then those as a Miss, then those as a Mrs. or Lady.
     """
 
     survey: Survey
@@ -80,12 +80,7 @@ def gather_evidence(survey: Survey, passages: Trees) -> Evidence:
     counts = sparse.csr_array((values, (rows, columns)), shape=(len(keys), len(COLUMNS)))
 
     period = np.eye(PERIODS)[tokens * PERIODS // len(survey.document.words)]
-    styles = (
-        np.ones(len(tokens)),
-        traits["unmarried"],
-        traits["married"] | traits["lady"],
-        traits["the narrator answers"],
-    )
+    styles = np.ones(len(tokens)), traits["unmarried"], traits["married"] | traits["lady"]
     periods = np.stack([by_form @ (period * style[:, None]) for style in styles], axis=1)
     totals = by_form @ np.stack(list(traits.values()), axis=1, dtype=np.float64)
     return Evidence(

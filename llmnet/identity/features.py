@@ -7,7 +7,6 @@ from scipy import sparse
 
 from llmnet.identity.evidence import COLUMNS, PASSAGES, PERIODS, SPANS, Evidence, membership
 from llmnet.identity.spelling import RESEMBLANCES
-from llmnet.identity.traits import STATIONS
 from llmnet.identity.usage import RELATIONS, SIGNS_OF_ONE, SIGNS_OF_TWO
 from llmnet.text.document import Indices
 
@@ -36,14 +35,6 @@ _COMPANY = (
     "both are a Mrs.",
     "a Mrs. and a first name",
 )
-_CONFLICTS = {
-    "other first name": ("full name",),
-    "other surname": ("full name",),
-    "other station": STATIONS,
-    "Miss and Mrs.": ("unmarried", "married", "lady"),
-    "other title": ("titled first name", "titled surname", "titled full name"),
-}
-"""Differences between names, each with the traits that a use needs to show it."""
 _CONTESTED = ("answers to", "may answer to", "chained", "subject next", "near a wedding", "scene", "passages for one")
 
 
@@ -149,10 +140,6 @@ class Clusters:
         features = own | spelling | {f"{name}, in uses": forward[name] / self.uses[greater] for name in _COUNTED}
         features |= self._of_use(lesser, greater, forward, back, both) | self._of_time(lesser, greater)
         features |= self._of_company(lesser, greater)
-        for name, traits in _CONFLICTS.items():
-            bearing = np.sum([self.totals[trait] for trait in traits], axis=0)
-            features[f"{name}, where it can show"] = forward[name] / (bearing[lesser] * bearing[greater] + 0.5)
-            features[f"{name}, how often"] = np.sqrt(forward[name])
         fit = np.sqrt(np.maximum(spelling["fit"], spelling["joined by a full name"]))
         rivalry = {name: both[name] for name in _CONTESTED} | {
             "fit": fit > 0,
@@ -272,9 +259,6 @@ class Clusters:
 
         return {
             "overlap in time": np.minimum(shares[lesser, 0], shares[greater, 0]).sum(axis=1),
-            "the narrator answers to both at one time": np.minimum(
-                self._periods[lesser, 3], self._periods[greater, 3]
-            ).sum(axis=1),
             "lesser comes first": precedes(lesser, 0, greater, 0),
             "Miss comes before Mrs.": precedes(lesser, 1, greater, 2) + precedes(greater, 1, lesser, 2),
             "the other comes before Mrs.": precedes(lesser, 0, greater, 2) + precedes(greater, 0, lesser, 2),

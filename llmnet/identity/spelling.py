@@ -15,7 +15,7 @@ Resemblance = Literal[
     "fit", "same words", "same words and title", "same first name", "same surname", "word in another place",
     "part of the other", "nickname", "familiar form", "nicknames of one name", "one word holds the other",
     "spelt alike", "start alike", "initial", "same role", "bare title of the other", "title and surname of a full name",
-    "other first name", "other surname", "other station", "other title", "Miss and Mrs.",
+    "other first name", "other surname", "other station", "Miss and Mrs.",
     "old and not", "same patronymic",
     "joined by a full name", "joined by a full name and title", "title and first name of a Miss or Mr.",
 ]  # fmt: skip
@@ -82,7 +82,6 @@ def _of_forms(one: Form, other: Form, shapes: tuple[Shape, Shape]) -> Iterator[R
         "other first name": same_last and all(firsts) and not same_first and not compatible(a, b),
         "other surname": same_first and all(lasts) and not same_last,
         "other station": bool(common) and None not in (a.station, b.station) and a.station != b.station,
-        "other title": bool(common and a.titles and b.titles) and not roles,
         "Miss and Mrs.": same_last
         and "unmarried" in (a.station, b.station)
         and not {"married", "lady"}.isdisjoint((a.station, b.station)),

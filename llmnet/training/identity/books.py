@@ -21,7 +21,7 @@ from llmnet.trees import Trees
 
 GENDER_READINGS = (0.82, 0.12, 0.03, 0.03)
 """How often a made-up extractor reads a name's gender rightly, not at all, or as female or male whatever it is."""
-EXCERPTS = (250, 800, 2500, 15_000)
+EXCERPTS = (600, 2500, 15_000)
 """The lengths in tokens of the parts that are cut from each book, so that short texts are learnt too."""
 
 

@@ -22,14 +22,9 @@ from llmnet.trees import Classifier, Features, Trees
 
 _RAISING = (
     "trusted chains", "linked by trusted chain", "genders agree", "log odds from passages",
-    "standard score from passages", "the narrator answers to both at one time", "the narrator answers to both",
-    "joined by a full name and title",
+    "standard score from passages",
 )  # fmt: skip
-_LOWERING = (
-    "parted by trusted chains", "signs of two", "signs of two, per scene", "signs of two, per use",
-    "other first name, where it can show", "other first name, how often", "other surname, where it can show",
-    "other surname, how often", "Miss and Mrs., where it can show", "Miss and Mrs., how often",
-)  # fmt: skip
+_LOWERING = ("parted by trusted chains", "signs of two", "signs of two, per scene", "signs of two, per use")
 MONOTONE = dict.fromkeys(_RAISING, 1) | dict.fromkeys(_LOWERING, -1)
 """Features that can speak only for one person, or only against."""
 
@@ -123,7 +118,7 @@ def _pair_rows(example: Example, rounds: Iterable[Round], random: np.random.Gene
         times = np.maximum(times, 1.0 * (not state.joined))
         seen = np.r_[seen, keys[times > 0]]
         stake = np.minimum(uses[state.lesser], 60) ** 0.5
-        chance = times * np.clip(np.where(same == 1, 0.6 * stake, 0.015 * stake + 10 * state.probabilities), 0, 1)
+        chance = times * np.clip(np.where(same == 1, 0.4 * stake, 0.015 * stake + 10 * state.probabilities), 0, 1)
         rows = np.flatnonzero(~np.isnan(same) & (random.random(len(same)) < chance))
         yield Rows(
             {name: values[rows].astype(np.float32) for name, values in state.features.items()},
@@ -176,28 +171,20 @@ def _fit(rows: Sequence[Rows], **settings: Any) -> Trees:
     return fit_trees(stack([part.features for part in rows]), labels, weights, **settings)
 
 
-def _fit_pairs(rows: Sequence[Rows], trees: int, seed: int) -> Trees:
-    settings = {"depth": 7, "num_leaves": 48, "learning_rate": min(45 / trees, 0.2), "extra_trees": True}
-    return _fit(rows, trees=trees, monotone=MONOTONE, seed=seed, **settings)
-
-
 def fit_models(examples: Sequence[Example], passages: Trees, seed: int = 0) -> Models:
-    """Fit the other models. The pair scorer learns from the states that its earlier versions reach, as in DAgger."""
+    """Fit the other models. The pair scorer learns from the states that a rough version of it reaches."""
     random = np.random.default_rng(seed)
     scorer: Classifier = _BySpelling()
-    for trees, some in (100, examples[::4]), (200, examples):
+    for trees, some in (100, examples[::3]), (600, examples):
         pairs = [rows for example in some for rows in _pair_rows(example, cluster(example.evidence, scorer), random)]
-        scorer = _fit_pairs(pairs, trees, seed)
+        settings = {"depth": 7, "num_leaves": 48, "learning_rate": min(40 / trees, 0.2), "extra_trees": True}
+        scorer = _fit(pairs, trees=trees, monotone=MONOTONE, seed=seed, **settings)
     uses: list[Rows] = []
     characters: list[Rows] = []
     for example in examples:
         rounds = list(cluster(example.evidence, scorer))
-        pairs += _pair_rows(example, rounds, random)
         uses += _use_rows(example, rounds, random)
         characters += [_character_rows(example, rounds[-1])] * example.evidence.survey.weak_chains
     return Models(
-        passages,
-        _fit_pairs(pairs, 800, seed),
-        _fit(uses, trees=200, depth=6, seed=seed),
-        _fit(characters, trees=150, depth=5, seed=seed),
+        passages, scorer, _fit(uses, trees=200, depth=6, seed=seed), _fit(characters, trees=150, depth=5, seed=seed)
     )
