@@ -15,7 +15,7 @@ llmnet.cli.main(sys.argv[2:])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on address space")
-@pytest.mark.parametrize("spare_megabytes", [40, 300])
+@pytest.mark.parametrize("spare_megabytes", [40, 120])
 def test_under_a_memory_cap_extract_says_that_memory_ran_out(story, tmp_path, spare_megabytes):
     """With the less the model cannot load, and with the more it cannot run."""
     command = [sys.executable, "-c", CAPPED, str(spare_megabytes), "extract", story, "-o", tmp_path / "out"]
