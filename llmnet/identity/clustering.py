@@ -24,6 +24,16 @@ TRUST = 2.0
 """How much the log odds of trusted chains add to the scorer's, which saw such chains in only parts of some books."""
 
 
+class Summary(NamedTuple):
+    """What is kept of a round: the forms' labels, and some pairs with their features and probabilities."""
+
+    labels: Indices
+    lesser: Indices
+    greater: Indices
+    features: Table
+    probabilities: np.ndarray
+
+
 class Round(NamedTuple):
     """The candidate pairs of some clusters, their features and probabilities, and the rows of the pairs to join."""
 
@@ -33,6 +43,12 @@ class Round(NamedTuple):
     features: Table
     probabilities: np.ndarray
     joined: list[int]
+
+    def summary(self) -> Summary:
+        """The round with only the pairs that it joins, or all of them if it is the last."""
+        rows = self.joined or slice(None)
+        features = {name: values[rows] for name, values in self.features.items()}
+        return Summary(self.clusters.labels, self.lesser[rows], self.greater[rows], features, self.probabilities[rows])
 
 
 def trusting(probabilities: np.ndarray, odds: np.ndarray) -> np.ndarray:

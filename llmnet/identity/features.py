@@ -14,6 +14,8 @@ Table = dict[str, np.ndarray]
 
 LEADING = 24
 """So many of the most named clusters are compared with each other even if nothing links them."""
+MOST_HINTED = 16_000
+"""The most ordered pairs that are compared for a hint, so that thousands of like names do not take all memory."""
 _HINTS = (
     "apposed",
     "renamed",
@@ -92,7 +94,10 @@ class Clusters:
         ones, others = np.divmod(self._keys, self.size)
         strength = np.array([1 if name in _HINTS else 0.5 * (name in _WEAK_HINTS) for name in COLUMNS])
         hinted = sparse.csr_array((self._counts[:-1] @ strength, (ones, others)), shape=(self.size, self.size))
-        ones, others = ((hinted + hinted.T) >= 1).nonzero()
+        hints = (hinted + hinted.T).tocoo()
+        strongest = np.argsort(-hints.data, kind="stable")[: max(MOST_HINTED, 4 * self.size)]
+        strongest = strongest[hints.data[strongest] >= 1]
+        ones, others = hints.row[strongest], hints.col[strongest]
         rank = np.argsort(np.argsort(-self.uses, kind="stable"))
         leading = np.flatnonzero((rank < LEADING) & (self.uses > 0))
         described = np.flatnonzero(self.totals["description"] + self.totals["bare title"] > self.uses / 2)

@@ -9,7 +9,8 @@ from typing import Literal
 import numpy as np
 
 from llmnet.annotations import Span
-from llmnet.identity.clustering import Round
+from llmnet.identity.clustering import Summary
+from llmnet.identity.evidence import Evidence
 from llmnet.identity.sharing import Choices
 from llmnet.identity.usage import Relation
 from llmnet.text.document import Indices
@@ -60,9 +61,9 @@ def _stake(uses: int, others: int, names: tuple[str, str]) -> float:
 class _Asker:
     """Words the questions of one round."""
 
-    def __init__(self, state: Round) -> None:
-        self.state, self.evidence = state, state.clusters.evidence
-        self.uses, self.owners = self.evidence.survey.uses, state.clusters.labels[self.evidence.forms.of_use]
+    def __init__(self, evidence: Evidence, state: Summary) -> None:
+        self.state, self.evidence = state, evidence
+        self.uses, self.owners = evidence.survey.uses, state.labels[evidence.forms.of_use]
 
     def alias(self, members: Indices) -> str:
         some = [self.uses[index] for index in members[:: len(members) // 50 + 1].tolist()]
@@ -98,7 +99,7 @@ class _Asker:
         )
 
     def about_uses(self, choices: Choices, shares: np.ndarray) -> Iterator[Question]:
-        keys = self.evidence.forms.of_use[choices.uses] * self.state.clusters.size + choices.rivals
+        keys = self.evidence.forms.of_use[choices.uses] * len(self.state.labels) + choices.rivals
         for rows in np.split(np.arange(len(keys)), np.flatnonzero(np.diff(keys)) + 1) if len(keys) else ():
             errors = np.minimum(shares[rows], 1 - shares[rows])
             if errors.mean() >= DOUBTFUL and len(rows) > 1:
@@ -115,23 +116,21 @@ class _Asker:
                     len(rows),
                     reason,
                     self.spans(shown),
-                    _stake(len(rows), int(self.state.clusters.uses[choices.rivals[rows[0]]]), names),
+                    _stake(len(rows), int((self.owners == choices.rivals[rows[0]]).sum()), names),
                 )
 
 
 def find_questions(
-    rounds: Sequence[Round], individual: np.ndarray, choices: Choices, shares: np.ndarray
+    evidence: Evidence, rounds: Sequence[Summary], individual: np.ndarray, choices: Choices, shares: np.ndarray
 ) -> tuple[Question, ...]:
     """The doubtful joins of every round, the pairs left apart, and the shared names, among the clusters kept."""
     last, questions = rounds[-1], []
-    for state in rounds:
-        asker = _Asker(state)
-        for row in state.joined:
-            if 1 - state.probabilities[row] >= DOUBTFUL and individual[last.clusters.labels[state.greater[row]]]:
-                questions.append(asker.about_pair("merged", row, float(1 - state.probabilities[row])))
-    for row in np.flatnonzero(
-        (last.probabilities >= DOUBTFUL) & (individual[last.lesser] | individual[last.greater])
-    ).tolist():
+    for state in rounds[:-1]:
+        asker, errors = _Asker(evidence, state), 1 - state.probabilities
+        for row in np.flatnonzero((errors >= DOUBTFUL) & individual[last.labels[state.greater]]).tolist():
+            questions.append(asker.about_pair("merged", row, float(errors[row])))
+    asker, kept = _Asker(evidence, last), individual[last.lesser] | individual[last.greater]
+    for row in np.flatnonzero((last.probabilities >= DOUBTFUL) & kept).tolist():
         questions.append(asker.about_pair("apart", row, float(last.probabilities[row])))
     questions += asker.about_uses(choices, shares)
     return tuple(sorted(questions, key=lambda question: -question.probability * question.stake))

@@ -10,7 +10,7 @@ import numpy as np
 
 from llmnet.errors import LlmnetError
 from llmnet.identity import paper_rules
-from llmnet.identity.clustering import Round, cluster, trusting
+from llmnet.identity.clustering import Round, Summary, cluster, trusting
 from llmnet.identity.evidence import Evidence, gather_evidence
 from llmnet.identity.features import Table
 from llmnet.identity.generations import with_generations
@@ -45,7 +45,7 @@ class Models(NamedTuple):
 class Decisions(NamedTuple):
     """The clustering, which labels are characters, each choice with its probability, and each use's label."""
 
-    rounds: list[Round]
+    rounds: list[Summary]
     individual: np.ndarray
     choices: Choices
     shares: np.ndarray
@@ -87,9 +87,13 @@ def _choose_bearers(usual: Indices, choices: Choices, probabilities: np.ndarray)
 
 def decide(evidence: Evidence, models: Models) -> Decisions:
     """Who bears each use. Only the cascade's proper names may turn out to be no one's: other extractors are trusted."""
-    rounds = list(cluster(evidence, models.pairs))
-    clusters, choices = rounds[-1].clusters, find_choices(rounds[0], rounds[-1])
-    probabilities = models.characters.predict(character_features(rounds[-1]))
+    rounds = cluster(evidence, models.pairs)
+    first = last = next(rounds)
+    summaries = [first.summary()]
+    for last in rounds:
+        summaries.append(last.summary())
+    clusters, choices = last.clusters, find_choices(first, last)
+    probabilities = models.characters.predict(character_features(last))
     nameless = clusters.totals["description"] == clusters.uses
     individual = np.where(
         nameless, (probabilities >= NAMELESS) & (clusters.uses >= KEPT_RETURNING), probabilities >= INDIVIDUAL
@@ -102,7 +106,7 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
             * individual[choices.rivals]
         )
     bearers = _choose_bearers(clusters.labels[evidence.forms.of_use], choices, shares)
-    return Decisions(rounds, individual, choices, shares, bearers)
+    return Decisions(summaries, individual, choices, shares, bearers)
 
 
 def resolve(
@@ -116,9 +120,10 @@ def resolve(
     decisions = decide(evidence, models)
     if uses := with_generations(evidence, decisions.bearers):
         survey = replace(survey, uses=uses)
-        decisions = decide(gather_evidence(survey, models.passages), models)
+        evidence = gather_evidence(survey, models.passages)
+        decisions = decide(evidence, models)
     rounds, individual, choices, shares, bearers = decisions
     wanted = {key for alias in keep for key in meant_keys(alias)}
     individual[bearers[[alias_key(use.alias) in wanted for use in survey.uses]]] = True
-    kept, questions = individual[bearers], find_questions(rounds, individual, choices, shares)
+    kept, questions = individual[bearers], find_questions(evidence, rounds, individual, choices, shares)
     return Identities(survey.without(set(np.flatnonzero(~kept).tolist())), tuple(bearers[kept].tolist()), questions)
