@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from llmnet.annotations import Mention
+from llmnet.lang.en.cues import ENDEARMENTS
 from llmnet.lang.en.pronouns import Person, person_of
 from llmnet.pairs import token_spans
 from llmnet.text.document import Document, Indices
 
 _BEFORE_ADDRESS = frozenset("“ , ! ? . ; : -- ... oh o ah".split())
 _AFTER_ADDRESS = frozenset("” , ! ? . ; : -- ...".split())
-_ENDEARMENTS = frozenset("my dear dearest poor good little old own sweet darling young".split())
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ class Sites:
 
 
 def _is_address(words: list[str], start: int, end: int) -> bool:
-    while start and words[start - 1].lower() in _ENDEARMENTS:
+    while start and words[start - 1].lower() in ENDEARMENTS:
         start -= 1
     end += end < len(words) and words[end] in ("dear", "darling")
     return words[start - 1].lower() in _BEFORE_ADDRESS and end < len(words) and words[end] in _AFTER_ADDRESS

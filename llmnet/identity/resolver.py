@@ -109,13 +109,11 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
     return Decisions(summaries, individual, choices, shares, bearers)
 
 
-def resolve(
-    survey: Survey, rules: Rules = "default", keep: Collection[str] = (), models: Models | None = None
-) -> Identities:
+def resolve(survey: Survey, rules: Rules = "default", keep: Collection[str] = ()) -> Identities:
     """Who is who among a survey's uses. The bearers of the aliases to `keep` are characters in any case."""
     if rules == "paper" or not survey.uses:
         return Identities(survey, tuple(paper_rules.unify(survey.uses)))
-    models = models or load_models()
+    models = load_models()
     evidence = gather_evidence(survey, models.passages)
     decisions = decide(evidence, models)
     if uses := with_generations(evidence, decisions.bearers):

@@ -1,10 +1,7 @@
 """From the labelled novels to the four files of weights."""
 
-import gzip
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +10,7 @@ import numpy as np
 from llmnet.datasets.casts import LabelledCast
 from llmnet.identity.survey import Survey
 from llmnet.progress import Progress, silent
+from llmnet.training.examples import model_labels
 from llmnet.training.identity.books import examples_of, listed_names, surveys_of
 from llmnet.training.identity.fit import fit_models, fit_passages, passage_rows
 from llmnet.training.readings import kept_reading
@@ -23,8 +21,7 @@ LONGEST_READ = 125_000
 
 def _labelled_passages() -> dict[str, list[dict[str, Any]]]:
     passages = defaultdict(list)
-    for line in gzip.decompress((files("llmnet.training") / "labels" / "passages.jsonl.gz").read_bytes()).splitlines():
-        record = json.loads(line)
+    for record in model_labels("passages.jsonl.gz"):
         passages[record["book"]].append(record)
     return passages
 
