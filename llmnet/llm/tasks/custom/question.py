@@ -8,8 +8,8 @@ from typing import Any
 from llmnet.annotations import Cell, Span, TaskRow
 from llmnet.cast.model import Character
 from llmnet.llm.calls.request import Request
-from llmnet.llm.reading.align import Words
 from llmnet.llm.reading.passages import Passage
+from llmnet.llm.reading.quotes import Quotes
 from llmnet.llm.tasks.custom.file import TaskFile
 from llmnet.llm.tasks.custom.roster import Roster
 from llmnet.llm.tasks.custom.schema import RowField
@@ -51,7 +51,7 @@ class CustomQuestion:
 
     def read(self, reply: Any) -> tuple[list[TaskRow], Usage]:
         """A row is dropped if it quotes what the passage does not say. The reply is refused if most rows do."""
-        quotes, mention_of = _Quotes(self.passage), cache(self._roster.mention_of)
+        quotes, mention_of = Quotes(self.passage), cache(self._roster.mention_of)
 
         def cells(field: RowField, given: Any) -> tuple[Cell, ...]:
             values = [] if given is None else given if isinstance(given, list) else [given]
@@ -88,21 +88,3 @@ class CustomQuestion:
 
     def shorter(self) -> list["CustomQuestion"]:
         return [replace(self, passage=half) for half in self.passage.halves()]
-
-
-class _Quotes:
-    """Finds a reply's quotes by their words alone, since models change case and punctuation freely."""
-
-    def __init__(self, passage: Passage) -> None:
-        self._passage, self._words, self._latest = passage, Words.of(passage.text), passage.body
-
-    def find(self, quote: str) -> Span | None:
-        """The offsets in the book. Rows come in order, so of several places the next after the last quote is meant."""
-        wanted, forms, spans = Words.of(quote).forms, self._words.forms, self._words.spans
-        starts = (i for i, form in enumerate(forms) if wanted and form == wanted[0])
-        places = [(spans[i][0], spans[i + len(wanted) - 1][1]) for i in starts if forms[i : i + len(wanted)] == wanted]
-        if not places:
-            return None
-        start, end = next((place for place in places if place[0] >= self._latest), places[-1])
-        self._latest = max(start, self._passage.body)
-        return self._passage.in_book((start, end))
