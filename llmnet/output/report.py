@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -11,32 +12,22 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from llmnet import __version__
 from llmnet.corrections.model import Corrections
 from llmnet.output.report_data import report_data
+from llmnet.output.views import view_folders
 from llmnet.result import Result
 
 ASSETS = Path(__file__).parent / "assets"
-_MODULES = (
-    "book",
-    "state",
-    "parts",
-    "layout",
-    "graph",
-    "network",
-    "castfile",
-    "corrections",
-    "panel",
-    "tables",
-    "reader",
-    "main",
-)
+_IMPORTED = re.compile(r'^import [^;]*"\./([^"]+)";', re.MULTILINE)
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
 def write_report(result: Result, path: Path) -> None:
     """Write the interactive report. The same result always gives the same bytes."""
-    style = _asset("page.css") + _asset("report.css")
+    folders = view_folders()
+    sheets = [sheet for folder in (ASSETS, *folders) for sheet in sorted(folder.glob("*.css"))]
+    style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     library = f"/*\n{_asset('vendor/d3.LICENSE')}*/\n{_asset('vendor/d3.min.js')}"
-    # Modules cannot import each other inside one file, so they are joined into one, each after those that it needs.
-    script = _MODULE_SYNTAX.sub("", "\n".join(_asset(f"{name}.js") for name in _MODULES))
+    *shared, main = _modules(ASSETS)
+    script = "".join([*shared, *(f"{{\n{''.join(_modules(folder))}}}\n" for folder in folders), main])
     data = report_data(result)
     environment = Environment(
         loader=FileSystemLoader(ASSETS),
@@ -59,6 +50,13 @@ def write_report(result: Result, path: Path) -> None:
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
     Path(path).write_text(page, encoding="utf-8", errors="replace", newline="\n")
+
+
+def _modules(folder: Path) -> list[str]:
+    """Modules cannot import each other inside one file, so they are joined into one, each after those that it needs."""
+    sources = {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.js"))}
+    order = TopologicalSorter({name: _IMPORTED.findall(source) for name, source in sources.items()}).static_order()
+    return [_MODULE_SYNTAX.sub("", sources[name]) for name in order]
 
 
 def _asset(name: str) -> str:

@@ -11,9 +11,10 @@ from llmnet.corrections.check import by_old_names
 from llmnet.corrections.file import as_data
 from llmnet.corrections.model import Corrections
 from llmnet.lang import alias_key
-from llmnet.network import Tie
+from llmnet.network import Ties, total
 from llmnet.output.layout import positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, group_characters
+from llmnet.output.views import view_data
 from llmnet.result import Result
 from llmnet.text.document import Document
 
@@ -50,7 +51,7 @@ def report_data(result: Result) -> dict[str, Any]:
             for s in result.cast.speeches
         ],
         "narration": [(narrated.start, people[narrated.narrator]) for narrated in result.cast.narration],
-        "ties": [(people[first], people[second], *rest) for (first, second), *rest in _ties(result)],
+        "ties": tie_rows(result, result.ties),
         "places": [
             {"id": place.id, "name": place.name, "aliases": place.aliases, "setting": place.setting}
             for place in result.geography.places
@@ -68,6 +69,7 @@ def report_data(result: Result) -> dict[str, Any]:
             if p.relation == "IN"
         ],
         "corrections": as_data(corrections, result.text_hash),
+        "views": view_data(result),
     }
 
 
@@ -98,7 +100,7 @@ def _characters(result: Result, corrections: Corrections, group_of: dict[str, in
             "aliases": character.aliases,
             "gender": character.gender,
             "narrator": character.narrator,
-            "group": group_of[character.id],
+            "community": group_of[character.id],
             "chapters": sorted(result.presence[character.id].items()),
             "handle": own[0] if own else None,
             "typed": [name for key in dict.fromkeys(map(alias_key, own)) for name in typed.get(key, ())],
@@ -115,25 +117,27 @@ def _bearers(result: Result) -> dict[str, list[str]]:
     return {key: [id for id, _ in counts.most_common()] for key, counts in uses.items()}
 
 
-def _ties(result: Result) -> Iterator[tuple[Tie, list[tuple[int, int]], list[tuple[int, ...]] | None]]:
+def tie_rows(result: Result, ties: Ties) -> list[tuple[int, int, list[tuple[int, int]], list[Any] | None]]:
     """Each tie with its weights by chapter and its passages.
 
     A very wide window ties everyone to everyone all the time. So that the page's size and the time to write it stay
     in step with the text, passages come out of a budget, the heaviest tie first, and are `None` once it is spent.
     """
     weights = defaultdict(list)
-    for chapter, ties in sorted(result.ties.by_chapter.items()):
-        for pair, weight in ties.items():
+    people, rows = {id: index for index, id in enumerate(result.characters)}, []
+    for chapter, own in sorted(ties.by_chapter.items()):
+        for pair, weight in own.items():
             weights[pair].append((chapter, weight))
     pairs_left = max(len(result.document.text), _LEAST_BUDGET)
     passages_left = pairs_left // 15
-    for pair, weight in result.weights.items():
+    for pair, weight in total(ties.by_chapter.values()).items():
         passages: list[tuple[int, ...]] | None = None
         if weight <= pairs_left and passages_left > 0:
-            passages = [(p.start, p.end, p.chapter, p.weight) for p in result.ties.passages(*pair)]
+            passages = [(p.start, p.end, p.chapter, p.weight) for p in ties.passages(*pair)]
             pairs_left -= weight
             passages_left -= len(passages)
-        yield pair, weights[pair], passages
+        rows.append((people[pair[0]], people[pair[1]], weights[pair], passages))
+    return rows
 
 
 def _pages(document: Document) -> Iterator[tuple[int, int, int]]:

@@ -1,25 +1,38 @@
 // The data that report_data.py stores in the page, and the questions asked of it.
 
-export const book = JSON.parse(document.getElementById("book").textContent);
-export const cast = book.characters;
-export const characterById = new Map(cast.map((character) => [character.id, character]));
-export const placeById = new Map(book.places.map((place) => [place.id, place]));
+export let book, cast, characterById, placeById, mentions, speeches, narration, ties, placements, groups;
+
+/** Take in the book's data, or those parts of it that a correction has changed. */
+export function load(data) {
+  book = { ...book, ...data };
+  cast = book.characters;
+  characterById = new Map(cast.map((character) => [character.id, character]));
+  placeById = new Map(book.places.map((place) => [place.id, place]));
+  mentions = book.mentions.map(([start, end, who]) => ({ start, end, who: cast[who] }));
+  speeches = book.speeches.map(([start, who, kind, percent]) => ({ start, who: cast[who], kind, percent }));
+  narration = book.narration.map(([start, who]) => ({ start, who: cast[who] }));
+  placements = book.placements.map(([who, place, chapter, ongoing, person, spot]) => {
+    return { who: cast[who], place: book.places[place], chapter, ongoing, person, spot };
+  });
+}
+load(JSON.parse(document.getElementById("book").textContent));
+
+export function chooseTies(rows) {
+  ties = rows.map(([a, b, weights, passages]) => ({ a: cast[a], b: cast[b], weights, passages }));
+}
+
+export function chooseColouring(colouring) {
+  groups = colouring?.groups() ?? book.groups;
+  for (const who of cast) who.group = colouring?.groupOf(who) ?? who.community;
+}
 
 // Offsets count code points, as in Python, while a JavaScript string counts UTF-16 units.
 const letters = /[\u{10000}-\u{10ffff}]/u.test(book.text) ? Array.from(book.text) : null;
 export const slice = (start, end) => (letters ? letters.slice(start, end).join("") : book.text.slice(start, end));
 
-export const mentions = book.mentions.map(([start, end, who]) => ({ start, end, who: cast[who] }));
-export const ties = book.ties.map(([a, b, weights, passages]) => ({ a: cast[a], b: cast[b], weights, passages }));
-export const placements = book.placements.map(([who, place, chapter, ongoing, person, spot]) => {
-  return { who: cast[who], place: book.places[place], chapter, ongoing, person, spot };
-});
-
 const byStart = d3.bisector((mention) => mention.start);
-const speeches = book.speeches.map(([start, who, kind, percent]) => ({ start, who: cast[who], kind, percent }));
-const narration = book.narration.map(([start, who]) => ({ start, who: cast[who] }));
-const startingIn = (list) => (start, end) => list.slice(byStart.left(list, start), byStart.left(list, end));
-export const [mentionsIn, speechesIn, narrationIn] = [mentions, speeches, narration].map(startingIn);
+export const startingIn = (list, start, end) => list.slice(byStart.left(list, start), byStart.left(list, end));
+export const mentionsIn = (start, end) => startingIn(mentions, start, end);
 
 /** The sum of [chapter, count] pairs over a range of chapters. */
 export const within = (counts, { from, to }) =>

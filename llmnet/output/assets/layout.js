@@ -27,7 +27,8 @@ export function placeNodes(nodes, links, width, height) {
 
   // A tie pulls by what it means to the lesser of its two characters, and harder inside a community.
   const pull = ({ source, target, weight }) =>
-    (weight / Math.min(source.strongest, target.strongest)) * (source.who.group === target.who.group ? 0.4 : 0.15);
+    (weight / Math.min(source.strongest, target.strongest)) *
+    (source.who.community === target.who.community ? 0.4 : 0.15);
   d3.forceSimulation(nodes)
     .stop()
     .alpha(0.4)

@@ -1,14 +1,23 @@
 // Start the page, and keep it in step with the address.
+import { book, chooseColouring, chooseTies } from "./book.js";
 import { setUpCorrections, showPending } from "./corrections.js";
 import { emphasise, setUpGraph } from "./graph.js";
 import { setUpNetwork, showNetwork } from "./network.js";
 import { showCast, showDetail } from "./panel.js";
-import { $ } from "./parts.js";
+import { $, el, fill } from "./parts.js";
 import { setUpReader, showText } from "./reader.js";
 import { go, nothing, readAddress, state } from "./state.js";
 import { showChapters, showPlaces } from "./tables.js";
+import { added, addView } from "./views.js";
 
-const VIEWS = { network: showNetwork, chapters: showChapters, places: showPlaces, text: showText };
+addView({ id: "network", title: "Network", order: 10, update: showNetwork });
+addView({ id: "chapters", title: "Chapters", order: 20, draw: showChapters });
+addView({ id: "places", title: "Places", order: 40, draw: showPlaces });
+addView({ id: "text", title: "Text", order: 70, update: showText });
+addView({ id: "corrections", title: "Corrections", order: 85 });
+addView({ id: "method", title: "Method", order: 90 });
+
+const upToDate = new Set();
 let opener = null;
 
 function render() {
@@ -16,15 +25,23 @@ function render() {
   const focused = document.activeElement;
   const changed = (...names) => names.some((name) => before[name] !== state[name]);
   readAddress();
-  for (const section of document.querySelectorAll("main > section")) section.hidden = section.id !== state.view;
-  for (const tab of document.querySelectorAll("nav a"))
-    tab.ariaCurrent = tab.dataset.view === state.view ? "page" : null;
+  for (const { id, tab, when } of added.views) {
+    $(id).hidden = id !== state.view;
+    tab.hidden = !(when?.() ?? true);
+    tab.ariaCurrent = id === state.view ? "page" : null;
+  }
+  const recounted = changed("from", "to", "colouring", "tieKind");
+  if (recounted) {
+    chooseColouring(state.colouring);
+    chooseTies(state.tieKind?.rows() ?? book.ties);
+    upToDate.clear();
+  }
 
   const selected = Boolean(state.who ?? state.place);
   $("cast").hidden = selected;
   $("detail").hidden = !selected;
-  if (changed("from", "to")) showCast();
-  if (changed("who", "other", "place", "from", "to")) showDetail();
+  if (recounted) showCast();
+  if (recounted || changed("who", "other", "place")) showDetail();
   if (changed("who", "other", "place")) {
     // The keyboard follows the selection into the panel, and returns when that closes.
     if (!(before.who ?? before.place)) opener = focused;
@@ -33,7 +50,27 @@ function render() {
       ($("detail").querySelector("h2") ?? opener)?.focus({ preventScroll: true });
   }
   if (changed("view")) scrollTo(0, 0);
-  VIEWS[state.view]?.(changed("view"));
+  showView(changed("view"));
+}
+
+function showView(arriving) {
+  const view = added.views.find(({ id }) => id === state.view);
+  if (!upToDate.has(view)) view.draw?.($(view.id));
+  upToDate.add(view);
+  view.update?.($(view.id), arriving);
+}
+
+function setUpTabs() {
+  for (const view of added.views) {
+    if (!$(view.id)) document.querySelector("main").append(el("section", { id: view.id, ariaLabel: view.title }));
+    view.tab = el("a", { href: `#view=${view.id}` }, view.title);
+    view.tab.dataset.view = view.id;
+  }
+  fill(
+    document.querySelector("nav"),
+    added.views.map(({ tab }) => tab),
+  );
+  document.querySelector("nav [data-view=corrections]").append(el("span", { id: "pending-count" }));
 }
 
 /** The panel scrolls on its own, in the height that the window leaves it. */
@@ -60,11 +97,15 @@ $("close").onclick = () => go(nothing);
 addEventListener("keydown", (event) => event.key === "Escape" && (state.who ?? state.place) && go(nothing));
 addEventListener("popstate", render);
 addEventListener("scroll", fitPanel);
+let windowWidth = innerWidth;
 addEventListener("resize", () => {
   fitPanel();
-  if (state.view === "network") showNetwork();
+  if (innerWidth !== windowWidth) upToDate.clear();
+  windowWidth = innerWidth;
+  showView(false);
 });
 
+setUpTabs();
 setUpGraph();
 setUpNetwork();
 setUpReader();

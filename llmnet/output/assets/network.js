@@ -1,9 +1,10 @@
 // The network view: which characters and ties are drawn.
-import { book, castIn, ties, within } from "./book.js";
+import { book, castIn, groups, ties, within } from "./book.js";
 import { drawGraph, emphasise, resetZoom } from "./graph.js";
 import { placeNodes } from "./layout.js";
 import { $, badge, counted, el, fill, number } from "./parts.js";
 import { go, rangeWords, state } from "./state.js";
+import { added } from "./views.js";
 
 const MOST = 150;
 let drawn = { key: null, nodes: [], links: [], weights: [] };
@@ -17,6 +18,11 @@ export function setUpNetwork() {
     threshold = drawn.weights[$("weight").value];
     showNetwork();
   };
+  $("colour").onchange = () => go({ colour: $("colour").value || null });
+  $("tie-kind").onchange = () => {
+    threshold = null;
+    go({ ties: $("tie-kind").value || null });
+  };
   $("from").onchange = () => go({ from: $("from").value, to: Math.max($("from").value, state.to) });
   $("to").onchange = () => go({ from: Math.min($("to").value || state.from, state.from), to: $("to").value });
 }
@@ -27,7 +33,7 @@ function chooseNetwork(present) {
   const guests = present.slice(size).filter(({ who }) => who === state.who || who === state.other);
   const shown = [...present.slice(0, size), ...guests.map((node) => ({ ...node, guest: true }))];
   const { clientWidth: width, clientHeight: height } = $("graph");
-  const key = [state.from, state.to, width, height, shown.map(({ who }) => who.id)];
+  const key = [state.tieKind?.id, state.from, state.to, width, height, shown.map(({ who }) => who.id)];
   if (String(key) === drawn.key) return;
   const nodes = new Map(shown.map((node) => [node.who, node]));
   const links = ties
@@ -51,6 +57,17 @@ function usualThreshold(size, links) {
   return Math.min(links.at(-3 * size)?.weight ?? 1, ...strongest.values());
 }
 
+/** Put the choices that views have added after a menu's first. */
+function offer(menu, choices, chosen) {
+  fill(
+    menu,
+    menu.options[0],
+    choices.map(({ id, title }) => new Option(title, id)),
+  );
+  menu.value = chosen?.id ?? "";
+  menu.parentNode.hidden = !choices.length;
+}
+
 export function showNetwork() {
   const present = castIn(state);
   chooseNetwork(present);
@@ -69,6 +86,13 @@ export function showNetwork() {
   drawGraph(nodes, heavy, weights.at(-1));
   emphasise();
 
+  offer($("colour"), added.colourings, state.colouring);
+  offer(
+    $("tie-kind"),
+    added.tieKinds.filter(({ rows }) => rows()),
+    state.tieKind,
+  );
+  $("tie-words").textContent = state.tieKind?.counts ?? $("tie-words").dataset.usual;
   $("from").value = state.from;
   $("to").value = state.to;
   $("weight").max = Math.max(weights.length - 1, 0);
@@ -78,9 +102,9 @@ export function showNetwork() {
   $("caption").textContent =
     `${number(nodes.length)} of ${counted(present.length, "character")}${rangeWords()}, ` +
     `with ${heavy.length < links.length ? `${number(heavy.length)} of ` : ""}the ${counted(links.length, "tie")} among them.`;
-  const groups = new Set(d3.sort(nodes.map(({ who }) => who.group)));
+  const used = new Set(d3.sort(nodes.map(({ who }) => who.group)));
   fill(
     $("legend"),
-    Array.from(groups, (group) => el("li", {}, badge(group), book.groups[group].label)),
+    Array.from(used, (group) => el("li", {}, badge(group), groups[group].label)),
   );
 }

@@ -2,15 +2,16 @@
 import { book, castIn, chapterName, matches, mentions, mentionsIn, placements, slice, ties, within } from "./book.js";
 import { correctionForms, pendingWords, showPending } from "./corrections.js";
 import { $, badge, counted, el, fill, growing, link, marked, note, number } from "./parts.js";
-import { nothing, rangeWords, state } from "./state.js";
+import { inRange, nothing, rangeWords, state } from "./state.js";
+import { added } from "./views.js";
 
 const CONTEXT = 160;
 const LONGEST = 1200;
 const heading = (...children) => el("h2", { tabIndex: -1 }, children);
-const inRange = (chapter) => chapter >= state.from && chapter <= state.to;
+const sections = (about) => added.sections.filter(({ subject }) => subject === about).map(({ draw }) => draw(state));
 
 /** A list of links. Each entry has the selection that it leads `to`, a character or place, and a count. */
-function rows(entries, step) {
+export function rows(entries, step) {
   const row = ({ to, thing, count }) => {
     const name = el("span", { className: "name" }, thing.name, " ", el("small", {}, pendingWords(thing)));
     const content = ["group" in thing && badge(thing.group), name, el("span", { className: "count" }, number(count))];
@@ -73,7 +74,7 @@ function aboutCharacter(who) {
         first && [" · ", link({ view: "text", at: first.start }, "first\u00a0mention")],
       ],
     ],
-    ["Community", [badge(who.group), book.groups[who.group].label]],
+    ["Community", [!state.colouring && badge(who.group), book.groups[who.community].label]],
   ];
   return [
     heading(who.name),
@@ -83,6 +84,7 @@ function aboutCharacter(who) {
       facts.map(([term, value]) => [el("dt", {}, term), el("dd", {}, value)]),
     ),
     correctionForms(who),
+    sections("character"),
     el("h3", {}, `Ties${rangeWords()}`),
     rows(partners, 8),
     book.places.length > 0 && [el("h3", {}, `Places${rangeWords()}`), rows(places, 6)],
@@ -105,6 +107,7 @@ function aboutTie(who, other) {
         )
       : note(`Weight ${number(weight)}${rangeWords()}, from ${counted(passages.length, "passage")}.`),
     !book.positions && note("LLM-E2E does not locate mentions, so these are the whole passages that it read."),
+    sections("tie"),
     growing(el("div"), passages, quote, 15),
   ];
 }
@@ -115,6 +118,7 @@ function aboutPlace(place, who) {
     return [
       heading(place.name),
       note(`Setting: ${place.setting}. Called: ${place.aliases.join(", ")}.`),
+      sections("place"),
       el("h3", {}, `Who is here${rangeWords()}`),
       rows(
         tally(here, (each) => each.who).map(([thing, count]) => ({ to: { who: thing, place }, thing, count })),
@@ -146,7 +150,7 @@ function aboutPlace(place, who) {
 const swatch = (to, name, className) => el("mark", { className }, link({ ...nothing, ...to }, name));
 
 /** A passage, filled out to whole sentences, with what is needed to cite it. */
-function passage(start, end, chapter, remark, findMarks) {
+export function passage(start, end, chapter, remark = "", findMarks = () => []) {
   const opening = book.sentences[d3.bisectRight(book.sentences, start) - 1] ?? start;
   const closing = Math.min(
     book.sentences[d3.bisectLeft(book.sentences, end)] ?? Number.POSITIVE_INFINITY,

@@ -1,6 +1,7 @@
 // Pieces of page. They are built from nodes and never from markup, so a book's text stays text.
-import { book, slice } from "./book.js";
+import { groups, slice } from "./book.js";
 import { address, go } from "./state.js";
+import { live } from "./views.js";
 
 export const $ = (id) => document.getElementById(id);
 export const number = d3.format(",");
@@ -26,6 +27,9 @@ export function link(changes, ...children) {
   return el("a", { href: address(changes), onclick }, children);
 }
 
+/** A button that makes a correction. A report on disk has none. */
+export const action = (label, onclick) => live.correct && el("button", { className: "action", onclick }, label);
+
 /** A list that shows `step` items, and then twice as many on each request. */
 export function growing(list, items, render, step) {
   const more = el("button", { className: "more" });
@@ -41,10 +45,10 @@ export function growing(list, items, render, step) {
 }
 
 /** The path of a community's shape, with the area of a circle of this radius. */
-export const outline = (group, radius) => `M${book.groups[group].shape.map(([x, y]) => [x * radius, -y * radius])}Z`;
+export const outline = (group, radius) => `M${groups[group].shape.map(([x, y]) => [x * radius, -y * radius])}Z`;
 
 export function tint(element, group) {
-  element.style.setProperty("--group", book.groups[group].colour);
+  element.style.setProperty("--group", groups[group].colour);
   return element;
 }
 

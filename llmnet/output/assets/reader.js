@@ -1,7 +1,8 @@
 // The text, a page at a time, with each mention linked to its character and each speech under its speaker.
-import { book, chapterName, mentionsIn, narrationIn, speechesIn } from "./book.js";
+import { book, chapterName, mentionsIn, narration, speeches, startingIn } from "./book.js";
 import { $, el, fill, link, marked, tint } from "./parts.js";
 import { go, nothing, state } from "./state.js";
+import { added } from "./views.js";
 
 const pageStarts = book.pages.map(([start]) => start);
 let shown = { page: null, at: null, links: [] };
@@ -28,8 +29,8 @@ function voices(start, end) {
     const lead = { speech: "", letter: "Letter: ", tale: "Tale: " }[kind];
     return lead + (who ? `${who.name}${percent < 70 ? "?" : ""} ${percent}%` : "speaker unknown");
   };
-  const bySpeaker = d3.groups(speechesIn(start, end), (speech) => speech.who);
-  const told = narrationIn(start, end).map(({ who }) => `Narrated by ${who.name}`);
+  const bySpeaker = d3.groups(startingIn(speeches, start, end), (speech) => speech.who);
+  const told = startingIn(narration, start, end).map(({ who }) => `Narrated by ${who.name}`);
   return [...told, ...bySpeaker.map(([, own]) => voice(d3.least(own, (speech) => speech.percent)))].join(" · ");
 }
 
@@ -47,17 +48,18 @@ function paragraph(start, end, links) {
   return element;
 }
 
-export function showText(arriving) {
+export function showText(_, arriving) {
   const page = Math.max(d3.bisectRight(pageStarts, state.at ?? 0) - 1, 0);
   const [start, end] = book.pages[page];
   const cuts = [start, ...book.paragraphs.filter((offset) => offset > start && offset < end), end];
   if (page !== shown.page) {
     shown = { page, at: null, links: [] };
+    shown.paragraphs = d3.pairs(cuts, (from, to) => paragraph(from, to, shown.links));
     fill(
       $("page"),
-      d3.pairs(cuts, (from, to) => paragraph(from, to, shown.links)),
+      shown.paragraphs.map((each, index) => [added.notes.map((draw) => draw(cuts[index], cuts[index + 1])), each]),
     );
-    $("page").firstChild?.classList.toggle("heading", !book.paragraphs.includes(start) && cuts[1] - start < 200);
+    shown.paragraphs[0]?.classList.toggle("heading", !book.paragraphs.includes(start) && cuts[1] - start < 200);
     $("page-choice").selectedIndex = page;
     $("previous").disabled = page === 0;
     $("next").disabled = $("onward").hidden = page === book.pages.length - 1;
@@ -67,7 +69,7 @@ export function showText(arriving) {
   if (state.at !== shown.at || arriving) {
     shown.at = state.at;
     $("page").querySelector(".here")?.classList.remove("here");
-    const target = state.at > start && $("page").children[d3.bisectRight(cuts, state.at) - 1];
+    const target = state.at > start && shown.paragraphs[d3.bisectRight(cuts, state.at) - 1];
     if (!target) return scrollTo(0, 0);
     target.classList.add("here");
     target.focus({ preventScroll: true });

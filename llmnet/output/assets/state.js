@@ -1,5 +1,6 @@
 // What the reader is looking at. It lives in the address, so the Back button and bookmarks work.
 import { book, characterById, placeById } from "./book.js";
+import { added } from "./views.js";
 
 export const state = {};
 export const nothing = { who: null, other: null, place: null };
@@ -8,7 +9,10 @@ export function readAddress() {
   const given = new URLSearchParams(location.hash.slice(1));
   const last = book.chapters.length;
   const chapter = (name, least) => Math.min(Math.max(Number.parseInt(given.get(name), 10) || least, 1), last);
-  const views = Array.from(document.querySelectorAll("main > section"), (section) => section.id);
+  const views = added.views.filter(({ when }) => when?.() ?? true).map(({ id }) => id);
+  state.given = given;
+  state.colouring = added.colourings.find(({ id }) => id === given.get("colour"));
+  state.tieKind = added.tieKinds.find(({ id, rows }) => id === given.get("ties") && rows());
   state.view = views.includes(given.get("view")) ? given.get("view") : views[0];
   state.who = characterById.get(given.get("who"));
   state.other = characterById.get(given.get("other"));
@@ -32,6 +36,8 @@ export function go(changes) {
   history.pushState(null, "", address(changes));
   dispatchEvent(new PopStateEvent("popstate"));
 }
+
+export const inRange = (chapter) => chapter >= state.from && chapter <= state.to;
 
 /** The range of chapters in words, or nothing for the whole book. */
 export function rangeWords() {
