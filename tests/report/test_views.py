@@ -31,6 +31,6 @@ def test_a_view_adds_a_tab_a_section_a_note_a_colouring_and_ties(visit, tmp_path
     page.get_by_role("link", name="Toy").click()
     assert page.locator("#toy").inner_text() == "6 people"
     page.get_by_role("link", name="Text").click()
-    assert page.locator("#page h3").inner_text() == "Scene 1"
+    assert page.locator("#page h3").text_content() == "Scene 1"
     page.locator("#page a").first.click()
     assert page.get_by_role("heading", name="More on Agnes").is_visible()
