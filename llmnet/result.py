@@ -25,6 +25,7 @@ from llmnet.network import (
 from llmnet.options import BuildOptions
 from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
+from llmnet.scenes import Scene, find_scenes
 from llmnet.text.document import Document
 from llmnet.text.doubts import reading_doubts
 
@@ -107,6 +108,11 @@ class Result:
     def networks_by_chapter(self, cumulative: bool = False) -> dict[int, nx.Graph]:
         """For each chapter's number, the network of that chapter or, if `cumulative`, of the book up to its end."""
         return graphs_by_chapter(self.document, self.cast, self.ties, self.presence, cumulative=cumulative)
+
+    @cached_property
+    def scenes(self) -> tuple[Scene, ...]:
+        """The scenes in text order, each with who is present and where it is."""
+        return find_scenes(self.document, self.cast, self.geography)
 
     @cached_property
     def itineraries(self) -> dict[str, tuple[Stop, ...]]:

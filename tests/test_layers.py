@@ -18,6 +18,7 @@ LAYERS = [
     {"corrections"},
     {"cast"},
     {"network", "places", "llm"},
+    {"scenes"},
     {"result", "methods"},
     {"output"},
     {"pipeline"},
