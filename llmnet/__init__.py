@@ -12,8 +12,8 @@ from llmnet.errors import IncompleteError, LlmnetError, UsageError
 
 if TYPE_CHECKING:
     from llmnet.corpus import extract_corpus
+    from llmnet.output.presented import Result
     from llmnet.pipeline import build, extract, load, show
-    from llmnet.result import Result
 
 # ONNX Runtime and Hugging Face report to their makers unless this is set when they load. Every command, worker and
 # script passes through here first.

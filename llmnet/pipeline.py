@@ -21,12 +21,13 @@ from llmnet.output.files import write_folder
 from llmnet.output.folder import CAST, check_destination, locked, stale_corpus, stray_cast_files
 from llmnet.output.lookup import Evidence, find_evidence
 from llmnet.output.paths import portable
+from llmnet.output.presented import Result
 from llmnet.output.replacement import check_coverage, check_text, earlier_result, with_earlier_tasks
 from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.output.upgrade import upgrade_notices
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
-from llmnet.result import Result, text_hash
+from llmnet.result import text_hash
 from llmnet.text import Document, read_book
 from llmnet.text.books import is_unpacked_epub
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import networkx as nx
 
@@ -28,9 +28,6 @@ from llmnet.places.model import Geography
 from llmnet.scenes import Scene, find_scenes
 from llmnet.text.document import Document
 from llmnet.text.doubts import reading_doubts
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def text_hash(text: str) -> str:
@@ -119,18 +116,6 @@ class Result:
         """For each character id, their stops in text order, each with its chapter and its place's id."""
         return itineraries(self.geography)
 
-    def draw(self, **options: Any) -> "Figure":
-        """The network of the main characters, as a matplotlib figure."""
-        from llmnet.output.figures import draw_network
-
-        return draw_network(self, **options)
-
     def __repr__(self) -> str:
         counts = f"{len(self.characters)} characters, {len(self.weights)} ties, {len(self.geography.places)} places"
         return f"<Result {self.document.layout.title!r}: {counts}>"
-
-    def _repr_png_(self) -> bytes | None:
-        """How a notebook shows the result."""
-        from llmnet.output.figures import to_bytes
-
-        return to_bytes(self.draw(), "png") if self.characters else None

@@ -10,8 +10,8 @@ import re
 from llmnet.annotations import Annotations, Mention, Pair, PairLabels, PlaceMention
 from llmnet.cast.model import Cast, Character
 from llmnet.corrections.model import Corrections
+from llmnet.output.presented import Result
 from llmnet.places import build_geography
-from llmnet.result import Result
 from llmnet.text import parse_text
 
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from llmnet.annotations import Annotations, GraphCharacter, Mention, PassageGraph
 from llmnet.cast.model import Cast, Character
+from llmnet.output.presented import Result
 from llmnet.places.model import Geography, Place, Placement
-from llmnet.result import Result
 from llmnet.text import make_document
 from llmnet.text.document import Chapter, Layout
 

@@ -28,7 +28,6 @@ LAYERS = [
     {"__main__", "__init__"},
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
-EXCEPTIONS = {("result", "llmnet.output.figures")}  # a result draws itself
 
 
 def parts():
@@ -56,7 +55,7 @@ def test_a_part_imports_only_from_lower_layers(part):
         f"{path.name} imports {module}"
         for path in paths
         for module in imports(path)
-        if (target := module.split(".")[1]) != part and (part, module) not in EXCEPTIONS
+        if (target := module.split(".")[1]) != part
         if LEVEL[target] >= LEVEL[part]
     ]
     assert upward == []

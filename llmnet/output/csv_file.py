@@ -3,9 +3,17 @@
 import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 ENCODING = "utf-8-sig"
 """Without the byte-order mark, Excel garbles accents."""
+
+
+class Table(NamedTuple):
+    """A header and its rows, which may be readable only once."""
+
+    columns: Sequence[str]
+    rows: Iterable[Sequence[object]]
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from llmnet.output.all_tables import write_tables
 from llmnet.output.cast_template import template
 from llmnet.output.folder import CAST, replacing
 from llmnet.output.graph_files import write_gexf, write_graphml, write_timeline
-from llmnet.output.place_tables import write_place_files
 from llmnet.output.report import write_report
 from llmnet.output.review import review
 from llmnet.output.stored import write_stored
-from llmnet.output.tables import write_tables
-from llmnet.output.task_tables import write_task_tables
+from llmnet.places import place_graph
 from llmnet.progress import Progress, silent
 from llmnet.result import Result
 
@@ -21,8 +20,6 @@ def write_folder(result: Result, folder: Path, progress: Progress = silent) -> N
     steps: list[Callable[[Result, Path], None]] = [
         write_stored,
         write_tables,
-        write_place_files,
-        write_task_tables,
         _write_graphs,
         _write_for_readers,
     ]
@@ -37,6 +34,7 @@ def _write_graphs(result: Result, folder: Path) -> None:
     write_gexf(result.network, folder / "network.gexf")
     write_graphml(result.network, folder / "network.graphml")
     write_timeline(result.network, result.presence, result.ties.by_chapter, folder / "timeline.gexf")
+    write_gexf(place_graph(result.cast, result.geography), folder / "places.gexf")
 
 
 def _write_for_readers(result: Result, folder: Path) -> None:

@@ -1,13 +1,11 @@
-"""The files about places: `places.csv`, `placements.csv`, `itineraries.csv` and `places.gexf`."""
+"""The tables about places."""
 
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 
-from llmnet.output.csv_file import write_csv
+from llmnet.output.csv_file import Table
 from llmnet.output.evidence import excerpts_of_placements
-from llmnet.output.graph_files import write_gexf
-from llmnet.places import Mobility, itineraries, place_graph
+from llmnet.places import Mobility, itineraries
 from llmnet.result import Result
 
 MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
@@ -28,17 +26,18 @@ def mobility_cells(mobility: Mobility | None) -> tuple[object, ...]:
     return m.places, expected, m.placements, m.indoor, m.outdoor, share
 
 
-def write_place_files(result: Result, folder: Path) -> None:
-    """Write the four files. Without places, the tables hold their headers alone."""
+def place_tables(result: Result) -> dict[str, Table]:
+    """The tables by name. Without places, they have no rows."""
     used = Counter(placement.place for placement in result.geography.placements)
     places = (
         (p.id, p.name, p.kind, p.setting, p.scope, "|".join(p.aliases), len(p.mentions), used[p.id])
         for p in result.geography.places
     )
-    write_csv(folder / "places.csv", _PLACES, places)
-    write_csv(folder / "placements.csv", _PLACEMENTS, _placement_rows(result))
-    write_csv(folder / "itineraries.csv", _ITINERARIES, _itinerary_rows(result))
-    write_gexf(place_graph(result.cast, result.geography), folder / "places.gexf")
+    return {
+        "places": Table(_PLACES, places),
+        "placements": Table(_PLACEMENTS, _placement_rows(result)),
+        "itineraries": Table(_ITINERARIES, _itinerary_rows(result)),
+    }
 
 
 def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:

@@ -2,9 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from pathlib import Path
 
-from llmnet.output.csv_file import write_csv
+from llmnet.output.csv_file import Table
 from llmnet.output.place_tables import MOBILITY_COLUMNS, mobility_cells
 from llmnet.places import mobility
 from llmnet.result import Result
@@ -14,8 +13,8 @@ _MEASURES = ("degree", "strength", "betweenness", "pagerank", "community")
 Rows = Iterator[tuple[object, ...]]
 
 
-def write_tables(result: Result, folder: Path) -> None:
-    """Write every table, with its header alone where it has no rows."""
+def cast_tables(result: Result) -> dict[str, Table]:
+    """The tables by name."""
     tables = {
         "characters": (
             ("id", "name", "aliases", "gender", "mentions", *_MEASURES, *MOBILITY_COLUMNS, "narrator"),
@@ -27,8 +26,7 @@ def write_tables(result: Result, folder: Path) -> None:
         "quotations": (("start", "end", "speaker", "chapter", "addressee", "text", "kind", "confidence"), _quotations),
         "narration": (("start", "end", "narrator"), _narration),
     }
-    for name, (columns, rows) in tables.items():
-        write_csv(folder / f"{name}.csv", columns, rows(result))
+    return {name: Table(columns, rows(result)) for name, (columns, rows) in tables.items()}
 
 
 def _characters(result: Result) -> Rows:

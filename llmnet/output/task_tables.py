@@ -6,7 +6,7 @@ from pathlib import Path
 
 from llmnet.annotations import Cell, FieldKind, TaskTable
 from llmnet.lang import alias_key
-from llmnet.output.csv_file import write_csv
+from llmnet.output.csv_file import Table
 from llmnet.result import Result
 
 TASK_FILES = "task-*.csv"
@@ -17,10 +17,9 @@ def task_file(folder: Path, table: TaskTable) -> Path:
     return folder / Path(f"{table.name}.csv").name
 
 
-def write_task_tables(result: Result, folder: Path) -> None:
-    """Write one file for each task."""
-    for table in result.annotations.tasks:
-        write_csv(task_file(folder, table), table.columns, _rows(result, table))
+def task_tables(result: Result) -> dict[str, Table]:
+    """One table for each task, by its file's name."""
+    return {task_file(Path(), t).stem: Table(t.columns, _rows(result, t)) for t in result.annotations.tasks}
 
 
 def _rows(result: Result, table: TaskTable) -> Iterator[list[object]]:

@@ -2,14 +2,13 @@ import csv
 from itertools import combinations
 from statistics import fmean
 
-import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support_places import chapters, mark
 
-from llmnet.output.place_tables import write_place_files
-from llmnet.places import itineraries, main_places, mobility
+from llmnet.output.all_tables import write_tables
+from llmnet.places import itineraries, main_places, mobility, place_graph
 from llmnet.places.movement import expected_distinct
 
 WALK = chapters(
@@ -57,7 +56,7 @@ def test_the_expectation_equals_the_mean_over_all_samples(counts, size):
 
 def test_the_files_agree_with_the_text(tmp_path):
     result = mark(WALK)
-    write_place_files(result, tmp_path)
+    write_tables(result, tmp_path)
     placements = table(tmp_path / "placements.csv")
     for row in placements:
         for side in ("character", "place"):
@@ -65,11 +64,10 @@ def test_the_files_agree_with_the_text(tmp_path):
     assert placements[0]["evidence"] == "Anne went to Orley."
     assert {row["place"] for row in placements} <= {row["id"] for row in table(tmp_path / "places.csv")}
     assert [row["relations"] for row in table(tmp_path / "itineraries.csv")] == ["TO|IN", "IN", "IN"]
-    edge = nx.read_gexf(tmp_path / "places.gexf")["anne"]["place:orley"]
+    edge = place_graph(result.cast, result.geography)["anne"]["place:orley"]
     assert (edge["weight"], edge["in"], edge["to"]) == (2, 1, 1)
 
 
 def test_a_book_without_places_has_empty_files(tmp_path):
-    write_place_files(mark("{Anne} slept."), tmp_path)
+    write_tables(mark("{Anne} slept."), tmp_path)
     assert table(tmp_path / "places.csv") == table(tmp_path / "placements.csv") == []
-    assert len(nx.read_gexf(tmp_path / "places.gexf")) == 0
