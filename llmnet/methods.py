@@ -80,10 +80,11 @@ def choose_method(
     places: Places = True,
     options: BuildOptions = _DEFAULT_OPTIONS,
     tasks: Sequence[Path] = (),
+    details: Sequence[str] = (),
 ) -> str:
     """The method to run, after checking that the options agree: by default the cascade, or LLM-Coref with a model."""
     method = method or ("llm-coref" if llm else "cascade")
-    _check_tasks(tasks, llm)
+    _check_tasks(tasks, details, llm)
     if method not in get_args(Method):
         raise UsageError(f"There is no method called {method}. Choose from {', '.join(get_args(Method))}.")
     if places not in (True, False, "llm"):
@@ -91,13 +92,14 @@ def choose_method(
     if llm is None and (method != "cascade" or places == "llm"):
         needs = "--places llm" if method == "cascade" else f"--method {method}"
         raise UsageError(f"{needs} needs an LLM. Name one with --model PROVIDER/NAME.")
-    if llm and method == "cascade" and places != "llm" and not tasks:
+    if llm and method == "cascade" and places != "llm" and not tasks and not details:
         raise UsageError(
             "--method cascade asks no LLM. Drop --model, add --places llm or --task, or use --method hybrid."
         )
     on_mentions = {
         "--places llm": places == "llm",
         "--task": bool(tasks),
+        **{f"--{name} llm": True for name in details},
         "--no-coref": not coref,
         f"--ties {options.ties}": options.ties != _DEFAULT_OPTIONS.ties,
         f"--window-rule {options.window_rule}": options.window_rule != "distance",
@@ -107,9 +109,22 @@ def choose_method(
     return method
 
 
-def _check_tasks(tasks: Sequence[Path], llm: LLMSettings | None) -> None:
-    if tasks and llm is None:
-        raise UsageError("--task needs an LLM. Name one with --model PROVIDER/NAME.")
+def _check_tasks(tasks: Sequence[Path], details: Sequence[str], llm: LLMSettings | None) -> None:
+    if (tasks or details) and llm is None:
+        option = "--task" if tasks else f"--{details[0]} llm"
+        raise UsageError(f"{option} needs an LLM. Name one with --model PROVIDER/NAME.")
+
+
+def asked_of_llm(**options: str | None) -> list[str]:
+    """The `details` for `annotate`: those of some options that are "llm" rather than "bundled".
+
+    >>> asked_of_llm(relations="llm", scenes=None)
+    ['relations']
+    """
+    for name, value in options.items():
+        if value not in (None, "bundled", "llm"):
+            raise UsageError(f"{name} cannot be {value!r}. Choose 'bundled' or 'llm'.")
+    return [name for name, value in options.items() if value == "llm"]
 
 
 def task_files(given: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | None) -> list[Path]:
@@ -136,20 +151,24 @@ def annotate(
     options: BuildOptions = _DEFAULT_OPTIONS,
     threads: int | None = None,
     tasks: Sequence[Path] = (),
+    details: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Extraction:
-    """Run one method on a document, and then the user's own `tasks`.
+    """Run one method on a document, then the LLM tasks named in `details`, and the user's own `tasks`.
 
     With an LLM, it raises `DryRun` for a dry run, and `IncompleteError` while requests are outstanding. Settings that
     belong to a `Session` raise `Outstanding` for both, and leave the total to the session.
     """
     if callable(method):
-        _check_tasks(tasks, llm)
-        name, weights, llm = getattr(method, "__name__", type(method).__name__), False, llm if tasks else None
+        _check_tasks(tasks, details, llm)
+        name, weights = getattr(method, "__name__", type(method).__name__), False
+        llm = llm if tasks or details else None
     else:
-        name = method = choose_method(method, llm, coref=coref, places=places, options=options, tasks=tasks)
+        name = method = choose_method(
+            method, llm, coref=coref, places=places, options=options, tasks=tasks, details=details
+        )
         weights = llm is None or (has_positions(method) and is_english(document))
-    job = _Job(document, method, coref, places, options, threads, progress)
+    job = _Job(document, method, coref, places, options, threads, progress, details)
     provenance = Provenance(name, weights=cascade.model_id() if weights else None)
     if llm is None:
         return Extraction(job.without_llm(), Usage(), provenance)
@@ -212,6 +231,7 @@ class _Job:
     options: BuildOptions
     threads: int | None
     progress: Progress
+    details: Sequence[str] = ()
     transcript: list[Exchange] = field(default_factory=list)
 
     def tasks(self, llm: LLMSettings) -> list["Task[Any]"]:
@@ -221,7 +241,8 @@ class _Job:
 
         english = is_english(self.document)
         prompt = (llm.prompt or ("marked" if english else "inline")) if self.method == "llm-coref" else None
-        tasks = [task for task in TASKS.values() if task.wanted(Choice(str(self.method), prompt, self.places))]
+        choice = Choice(str(self.method), prompt, self.places, details=self.details)
+        tasks = [task for task in TASKS.values() if task.wanted(choice)]
         if not (english or (self.method != "cascade" and all(task.any_language for task in tasks))):
             raise UsageError(
                 "This text is not English, so the bundled model cannot read it. Use --method llm-coref or llm-e2e, "

@@ -40,6 +40,8 @@ class Choice:
     method: str
     prompt: str | None
     places: bool | str
+    details: Sequence[str] = ()
+    """The names of the tasks that are asked for by an option of their own, as with `--relations llm`."""
 
 
 @dataclass(frozen=True)
