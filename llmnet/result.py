@@ -16,12 +16,15 @@ from llmnet.network import (
     Ties,
     Weights,
     add_measures,
+    community_numbers,
     find_presence,
     find_ties,
     graphs_by_chapter,
     make_graph,
+    measure_network,
     total,
 )
+from llmnet.network.speech import Turn, find_turns, speech_graph
 from llmnet.options import BuildOptions
 from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
@@ -101,6 +104,25 @@ class Result:
         graph = make_graph(self.cast.characters, self.weights)
         add_measures(graph)
         return graph
+
+    @cached_property
+    def communities(self) -> dict[str, int]:
+        """Each character's `community` in `network`, without the wait for the centralities."""
+        return community_numbers(make_graph(self.cast.characters, self.weights))
+
+    def measures(self, main: int | None = None) -> dict[str, float | None]:
+        """Density and the other measures of the whole network, or of that among the `main` most mentioned."""
+        return measure_network(make_graph(self.cast.characters, self.weights), main)
+
+    @cached_property
+    def turns(self) -> tuple[Turn, ...]:
+        """Each turn of speech, letter and tale, with its speaker, addressee, chapter and number of words."""
+        return find_turns(self.document, self.cast.speeches)
+
+    @cached_property
+    def speech_network(self) -> nx.DiGraph:
+        """Who addresses whom. Nodes and arcs have `words` and `turns`, with letters and uncertain speakers apart."""
+        return speech_graph(self.cast, self.turns)
 
     def networks_by_chapter(self, cumulative: bool = False) -> dict[int, nx.Graph]:
         """For each chapter's number, the network of that chapter or, if `cumulative`, of the book up to its end."""

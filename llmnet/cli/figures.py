@@ -25,6 +25,9 @@ def command(
     character: Annotated[
         list[str] | None, typer.Option(help="Whose itinerary to draw. May be repeated. [default: the first four]")
     ] = None,
+    pair: Annotated[
+        tuple[str, str] | None, typer.Option(metavar="NAME NAME", help="Also draw these two through the book.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, help="Another number may give the network another layout.")] = 0,
     font: Annotated[str | None, typer.Option(help="An installed font, such as one for another script.")] = None,
     dpi: Annotated[int, typer.Option(min=50, max=1200, help="The resolution of PNG files.")] = 300,
@@ -49,6 +52,7 @@ def command(
             min_weight=min_weight,
             chapters=(int(span[1]), int(span[2] or span[1])) if span else None,
             characters=character or (),
+            pair=pair,
             seed=seed,
             font=font,
             dpi=dpi,

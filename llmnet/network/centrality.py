@@ -1,30 +1,37 @@
 """Who is central, and who belongs together. Every measure is defined for disconnected and tiny networks too."""
 
-import networkx as nx
-import numpy as np
-from numpy.typing import NDArray
+import math
+from fractions import Fraction
+from typing import Any
 
-EXACT_BETWEENNESS_LIMIT = 2000
-SAMPLED_SOURCES = 1000
-_CELLS_PER_BLOCK = 1_000_000
-_TOLERANCE = 1 + 1e-12
+import networkx as nx
+
+EXACT_PATHS_LIMIT = 1000
+SAMPLED_SOURCES = 200
 
 
 def add_measures(graph: nx.Graph) -> None:
     """Give each node its `degree`, `strength`, `betweenness`, `pagerank` and `community`."""
     nodes = list(graph)
-    numbered = nx.convert_node_labels_to_integers(graph)  # sets of strings would iterate differently on every run
-    community = {node: number for number, members in enumerate(communities(numbered), 1) for node in members}
+    numbered = nx.convert_node_labels_to_integers(graph)
+    community = community_numbers(graph)
     between = betweenness(numbered)
     pagerank = nx.pagerank(numbered, tol=1e-12, max_iter=1000)
     for index, node in enumerate(nodes):
         graph.nodes[node].update(
             degree=graph.degree(node),
             strength=graph.degree(node, weight="weight"),
-            betweenness=_rounded(between[index]),
-            pagerank=_rounded(pagerank[index]),
-            community=community[index],
+            betweenness=rounded(between[index]),
+            pagerank=rounded(pagerank[index]),
+            community=community[node],
         )
+
+
+def community_numbers(graph: nx.Graph) -> dict[Any, int]:
+    """Each node's community, numbered from 1."""
+    nodes = list(graph)
+    numbered = nx.convert_node_labels_to_integers(graph)  # sets of strings would iterate differently on every run
+    return {nodes[index]: number for number, members in enumerate(communities(numbered), 1) for index in members}
 
 
 def communities(graph: nx.Graph) -> list[set[int]]:
@@ -33,56 +40,25 @@ def communities(graph: nx.Graph) -> list[set[int]]:
     return sorted(found, key=lambda members: (-sum(dict(graph.degree(members, "weight")).values()), min(members)))
 
 
-def betweenness(graph: nx.Graph) -> NDArray[np.float64]:
-    """For nodes numbered from 0, the mean share of the shortest paths between two others that pass through each.
+def betweenness(graph: nx.Graph) -> dict[Any, float]:
+    """For each node, the mean share of the shortest paths between two others that pass through it.
 
-    A tie's length is 1 / weight. Beyond `EXACT_BETWEENNESS_LIMIT` nodes with ties, paths start from a seeded sample.
+    A tie's length is 1 / weight, scaled to a whole number so that equally short paths come out equal.
 
-    >>> betweenness(nx.path_graph(3)).tolist()
-    [0.0, 1.0, 0.0]
+    >>> betweenness(nx.path_graph(3))
+    {0: 0.0, 1: 1.0, 2: 0.0}
     """
-    from scipy.sparse.csgraph import dijkstra
-
-    scores = np.zeros(len(graph))
-    tied = [node for node in graph if graph.degree(node)]
+    ties = [(one, other, Fraction(weight)) for one, other, weight in graph.edges(data="weight", default=1)]
+    scale = math.lcm(*(weight.numerator for *_, weight in ties))
+    tied = nx.Graph()
+    tied.add_weighted_edges_from((one, other, scale // weight) for one, other, weight in ties)
     if len(tied) < 3:
-        return scores
-    lengths = nx.to_scipy_sparse_array(graph, nodelist=tied, dtype=float, format="coo")
-    lengths.data = 1 / lengths.data
-    sources = np.arange(len(tied))
-    if len(tied) > EXACT_BETWEENNESS_LIMIT:
-        sources = np.random.RandomState(0).permutation(sources)[:SAMPLED_SOURCES]
-    distances = dijkstra(lengths, indices=sources)
-    edges = lengths.row, lengths.col, lengths.data
-    if len(sources) == len(tied):  # most weak ties are not even the shortest way between their own ends
-        is_direct = lengths.data <= distances[lengths.row, lengths.col] * _TOLERANCE
-        edges = lengths.row[is_direct], lengths.col[is_direct], lengths.data[is_direct]
-    for block in np.array_split(distances, min(len(sources), 1 + len(sources) * len(edges[0]) // _CELLS_PER_BLOCK)):
-        scores[tied] += _dependencies(block, *edges)
-    return scores * len(tied) / len(sources) / ((len(graph) - 1) * (len(graph) - 2))
+        return dict.fromkeys(graph, 0.0)
+    sample = SAMPLED_SOURCES if len(tied) > EXACT_PATHS_LIMIT else None
+    paths = nx.betweenness_centrality(tied, sample, normalized=False, weight="weight", seed=0)
+    return {node: paths.get(node, 0) / math.comb(len(graph) - 1, 2) for node in graph}
 
 
-def _dependencies(distances: NDArray, tails: NDArray, heads: NDArray, lengths: NDArray) -> NDArray[np.float64]:
-    """Brandes's dependencies, summed over a block of sources.
-
-    With nodes ranked by distance from a source, its path counts and its dependencies each solve a triangular system.
-    """
-    from scipy.sparse import csr_array, eye_array
-    from scipy.sparse.linalg import spsolve_triangular
-
-    count, size = distances.shape
-    ranks = distances.argsort(axis=1).argsort(axis=1) + size * np.arange(count)[:, None]
-    near, far = distances[:, tails], distances[:, heads]
-    sources, edges = np.nonzero((near < far) & (near + lengths <= far * _TOLERANCE))
-    steps = ranks[sources, heads[edges]], ranks[sources, tails[edges]]
-    system = eye_array(count * size, format="csr") - csr_array((np.ones(len(edges)), steps), (count * size,) * 2)
-    is_source = np.arange(count * size) % size == 0
-    paths = spsolve_triangular(system, is_source.astype(float), unit_diagonal=True)
-    shares = np.divide(1, paths, out=np.zeros_like(paths), where=paths > 0)
-    onward = spsolve_triangular(system.T, shares, lower=False, unit_diagonal=True) - shares
-    return np.where(is_source, 0, paths * onward)[ranks].sum(axis=0)
-
-
-def _rounded(value: float) -> float:
+def rounded(value: float) -> float:
     """Six significant digits, which hides differences between processors."""
-    return float(f"{value:.6g}")
+    return float(f"{value:.6g}") + 0.0

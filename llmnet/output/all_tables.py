@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from llmnet.output.csv_file import Table, write_csv
+from llmnet.output.network_tables import network_tables
 from llmnet.output.place_tables import place_tables
 from llmnet.output.tables import cast_tables
 from llmnet.output.task_tables import task_tables
@@ -11,6 +12,7 @@ from llmnet.result import Result
 
 SOURCES: list[Callable[[Result], dict[str, Table]]] = [
     cast_tables,
+    network_tables,
     place_tables,
     task_tables,
 ]

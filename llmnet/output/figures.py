@@ -1,4 +1,4 @@
-"""Figures for print: the network, presence by chapter, and itineraries. Importing this imports matplotlib."""
+"""Figures for print: the network, presence by chapter, itineraries, and a pair. Importing this imports matplotlib."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 
 from llmnet.output.figures_chapters import draw_itineraries, draw_presence, find_stays
 from llmnet.output.figures_network import draw_network
+from llmnet.output.figures_pair import draw_pair, find_pair
 from llmnet.output.figures_style import to_bytes
 from llmnet.output.palette import MAIN_CHARACTERS
 from llmnet.result import Result
 
-__all__ = ["draw_itineraries", "draw_network", "draw_presence", "save_figure", "to_bytes", "write_figures"]
+__all__ = ["draw_itineraries", "draw_network", "draw_pair", "draw_presence", "save_figure", "to_bytes", "write_figures"]
 
 
 def save_figure(figure: Figure, path: str | Path, *, dpi: int = 300) -> None:
@@ -29,6 +30,7 @@ def write_figures(
     min_weight: int | None = None,
     chapters: tuple[int, int] | None = None,
     characters: Sequence[str] = (),
+    pair: tuple[str, str] | None = None,
     seed: int = 0,
     font: str | None = None,
     dpi: int = 300,
@@ -36,6 +38,7 @@ def write_figures(
     """Write every figure that the result allows, and return the paths. Nothing is written unless all can be drawn.
 
     With `chapters`, the network is named after them, as `network-1-18`, and the figures of the whole book stay.
+    A `pair` of names adds their course, as `pair-ID-ID`.
     """
     name = "network-{}-{}".format(*chapters) if chapters else "network"
     figures = {name: draw_network(result, top=top, min_weight=min_weight, chapters=chapters, seed=seed, font=font)}
@@ -43,6 +46,9 @@ def write_figures(
         figures["presence"] = draw_presence(result, top=top, font=font)
     if characters or (not chapters and find_stays(result)):
         figures["itineraries"] = draw_itineraries(result, characters=characters, font=font)
+    if pair:
+        one, other = find_pair(result, *pair)
+        figures[f"pair-{one.id}-{other.id}"] = draw_pair(result, *pair, font=font)
     files = {
         Path(folder, f"{name}.{format}"): to_bytes(figure, format, dpi=dpi)
         for name, figure in figures.items()

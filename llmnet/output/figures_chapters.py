@@ -47,7 +47,7 @@ def draw_presence(result: Result, *, top: int = MAIN_CHARACTERS, font: str | Non
         bar = figure.colorbar(cells, ticks=ticks, fraction=0.05, shrink=min(1, 10 / len(ids)), aspect=14, pad=0.02)
         bar.set_label("Mentions" if result.has_positions else "Passages")
         bar.ax.set_frame_on(False)
-        return _settled(figure, result)
+        return settled(figure, result)
 
 
 def draw_itineraries(
@@ -89,7 +89,7 @@ def draw_itineraries(
         key.append(Line2D([], [], **_ROUTE))
         names = ["Indoor", "Outdoor", "Setting unknown", "Order of the text"]
         figure.legend(key, names, loc="outside lower center", ncols=4, labelcolor=SOFT, handletextpad=0.3)
-        return _settled(figure, result)
+        return settled(figure, result)
 
 
 def find_stays(result: Result) -> dict[str, list[Placement]]:
@@ -123,15 +123,21 @@ def _along_chapters(result: Result, placement: Placement) -> float:
 
 
 def _label_axes(axes: Axes, names: Sequence[str], last: int) -> None:
-    axes.set(xlim=(0.5, last + 0.5), ylim=(len(names) - 0.3, -0.7))
+    axes.set_ylim(len(names) - 0.3, -0.7)
     axes.set_yticks(range(len(names)), [label(name) for name in names], size=8.5)
+    chapter_axis(axes, last)
+
+
+def chapter_axis(axes: Axes, last: int) -> None:
+    """Put the chapters along the bottom, and draw no other side."""
+    axes.set_xlim(0.5, last + 0.5)
     ticks = MaxNLocator(12, integer=True, steps=[1, 2, 5, 10]).tick_values(0, last)
     axes.set_xticks(sorted({1, *(int(tick) for tick in ticks if 1 <= tick <= last)}))
     axes.tick_params(axis="x", labelsize=8)
     axes.spines[["left", "top", "right"]].set_visible(False)
 
 
-def _settled(figure: Picture, result: Result) -> Picture:
+def settled(figure: Picture, result: Result) -> Picture:
     """Say if the result is incomplete, and fix the layout, which would otherwise shift a little with every save."""
     if caveat(result):
         figure.suptitle(caveat(result), size=7.5, color=SOFT)

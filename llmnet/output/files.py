@@ -33,6 +33,7 @@ def write_folder(result: Result, folder: Path, progress: Progress = silent) -> N
 def _write_graphs(result: Result, folder: Path) -> None:
     write_gexf(result.network, folder / "network.gexf")
     write_graphml(result.network, folder / "network.graphml")
+    write_gexf(result.speech_network, folder / "speech.gexf")
     write_timeline(result.network, result.presence, result.ties.by_chapter, folder / "timeline.gexf")
     write_gexf(place_graph(result.cast, result.geography), folder / "places.gexf")
 

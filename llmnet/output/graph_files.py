@@ -61,7 +61,7 @@ def _gexf(graph: nx.Graph, timeline: _Timeline | None) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>'
     yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
     yield "<meta><creator>llmnet</creator></meta>"
-    yield f'<graph defaultedgetype="undirected" {mode}>'
+    yield f'<graph defaultedgetype="{"directed" if graph.is_directed() else "undirected"}" {mode}>'
     yield from _declarations("node", "static", (_scalars(values, "label") for values in graph.nodes.values()))
     yield from _declarations("edge", "static", (_scalars(values, "weight") for *_, values in graph.edges(data=True)))
     if timeline:

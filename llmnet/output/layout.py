@@ -43,13 +43,13 @@ def positions(weights: Points, communities: Sequence[int], seed: int = 0) -> Poi
 
 def _distances(weights: Points, communities: NDArray) -> Points:
     """Shortest paths, where a character's strongest tie has length 1, so that minor characters keep their company."""
+    from scipy.sparse.csgraph import floyd_warshall
+
     strongest = weights.max(axis=1)
     with np.errstate(divide="ignore", invalid="ignore"):
         lengths = np.where(weights > 0, (np.minimum.outer(strongest, strongest) / weights) ** 0.4, np.inf)
     lengths *= np.where(communities[:, None] == communities, 1, 1.5)
-    np.fill_diagonal(lengths, 0)
-    for via in range(len(weights)):
-        lengths = np.minimum(lengths, lengths[:, [via]] + lengths[via])
+    lengths = floyd_warshall(lengths)
     joined = np.isfinite(lengths)
     return np.where(joined, lengths, max(0.7 * lengths[joined].max(), 1.5))
 

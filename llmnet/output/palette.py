@@ -52,7 +52,7 @@ def group_characters(result: Result) -> tuple[list[Group], dict[str, int]]:
     """
     members = defaultdict(list)
     for id in result.characters:
-        members[result.network.nodes[id]["community"]].append(id)
+        members[result.communities[id]].append(id)
     communities = [ids for ids in members.values() if len(ids) > 1][: len(COLOURS)]
     groups = [
         Group(", ".join([result.characters[id].name for id in ids[:2]] + ["…"] * (len(ids) > 2)), colour, shape)

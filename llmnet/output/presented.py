@@ -36,6 +36,12 @@ class Result(result.Result):
 
         return draw_network(self, **options)
 
+    def draw_pair(self, first: str, second: str, **options: Any) -> "Figure":
+        """Two characters, by any alias or id, through the book, as a matplotlib figure."""
+        from llmnet.output.figures import draw_pair
+
+        return draw_pair(self, first, second, **options)
+
     def _repr_png_(self) -> bytes | None:
         """How a notebook shows the result."""
         from llmnet.output.figures import to_bytes

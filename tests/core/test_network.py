@@ -133,11 +133,11 @@ def test_a_heavier_tie_is_a_shorter_distance():
 def test_sampled_betweenness_is_close_and_repeatable(monkeypatch):
     graph = nx.barabasi_albert_graph(300, 2, seed=1)
     exact = centrality.betweenness(graph)
-    monkeypatch.setattr(centrality, "EXACT_BETWEENNESS_LIMIT", 200)
+    monkeypatch.setattr(centrality, "EXACT_PATHS_LIMIT", 200)
     monkeypatch.setattr(centrality, "SAMPLED_SOURCES", 150)
     sampled = centrality.betweenness(graph)
-    assert 0 < np.abs(sampled - exact).max() < 0.05
-    assert sampled.tolist() == centrality.betweenness(graph).tolist()
+    assert 0 < max(abs(sampled[node] - exact[node]) for node in graph) < 0.05
+    assert sampled == centrality.betweenness(graph)
 
 
 def test_a_new_unit_brings_its_own_window():
