@@ -1,5 +1,6 @@
 """The figure of two characters through the book: one panel for each side of their relationship."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from matplotlib.axes import Axes
@@ -64,7 +65,7 @@ def _weights(result: Result, one: Character, other: Character) -> Panel:
 
 def _words(result: Result, one: Character, other: Character) -> Panel | None:
     spoken = words_by_chapter(result.turns)
-    sides = [(a, b, spoken.get((a.id, b.id), {})) for a, b in ((one, other), (other, one))]
+    sides = [(a, b, spoken.get((a.id, b.id), Counter())) for a, b in ((one, other), (other, one))]
 
     def draw(axes: Axes) -> None:
         for sign, colour, (speaker, addressee, words) in zip((1, -1), COLOURS, sides, strict=False):
