@@ -13,7 +13,7 @@ from support_llm import MODEL, batch_results, by_titles, completion
 import llmnet
 from llmnet.corpus.job import recipe_of
 from llmnet.llm.reading.passages import cut
-from llmnet.llm.tasks.custom.question import _Quotes
+from llmnet.llm.reading.quotes import Quotes
 from llmnet.options import BuildOptions
 from llmnet.text import parse_text
 from llmnet.user_code import load_extractor
@@ -246,5 +246,5 @@ def test_any_stretch_of_words_is_found_where_the_book_has_those_words(words, dat
     document = parse_text("So " + " ".join(words))
     first = data.draw(st.integers(0, len(words) - 1))
     quote = " ".join(words[first : data.draw(st.integers(first + 1, len(words)))])
-    start, end = _Quotes(cut(document)[-1]).find(quote)
+    start, end = Quotes(cut(document)[-1]).find(quote)
     assert re.findall(r"\w+", document.text[start:end]) == re.findall(r"\w+", quote)
