@@ -1,4 +1,4 @@
-"""How communities look, alike in the report and in print: each has a shape as well as a colour."""
+"""How communities and genders look, alike in the report and in print: each has a shape as well as a colour."""
 
 from cmath import rect
 from collections import defaultdict
@@ -39,11 +39,18 @@ _SHAPES = (
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """A community as drawn, or all the small ones together."""
+    """A community or a gender as drawn, or all the small communities together."""
 
     label: str
     colour: str
     shape: Shape
+
+
+GENDERS = {
+    "female": Group("Women", COLOURS[1], _SHAPES[0]),
+    "male": Group("Men", COLOURS[2], _SHAPES[1]),
+    "unknown": Group("Gender unknown", "#999999", _SHAPES[3]),
+}
 
 
 def group_characters(result: Result) -> tuple[list[Group], dict[str, int]]:
