@@ -43,23 +43,35 @@ class Finding:
 
     def bounds(self, estimate: Estimate | None) -> tuple[float | None, float | None, float | None]:
         """One of the estimates as its value, low and high, each None where there are too few books for it."""
-        if estimate is None:
-            return None, None, None
-        return (estimate.value, estimate.low, estimate.high) if self.has_interval else (estimate.value, None, None)
+        return bounds(estimate)
+
+
+def bounds(estimate: Estimate | None) -> tuple[float | None, float | None, float | None]:
+    """An estimate's value, low and high, each None where there are too few books for it."""
+    if estimate is None:
+        return None, None, None
+    if estimate.count < MIN_BOOKS:
+        return estimate.value, None, None
+    return estimate.value, estimate.low, estimate.high
 
 
 def analyse(measured: Mapping[str, Mapping[Comparison, Means]], groups: Mapping[str, str]) -> tuple[Finding, ...]:
     """Every comparison over all the `measured` books, then within each group. `groups` is empty, or has each book's."""
-    members: dict[str, list[str]] = defaultdict(list)
-    spellings: dict[str, str] = {}
-    for book in measured if groups else ():
-        members[spellings.setdefault(_same_group(groups[book]), groups[book] or NO_VALUE)].append(book)
-    sets = [(ALL_BOOKS, list(measured)), *sorted(members.items(), key=lambda item: _order(item[0]))]
+    sets = book_sets(list(measured), groups)
     return tuple(
         _finding(comparison, group, {book: means for book in books if (means := measured[book][comparison])})
         for comparison in next(iter(measured.values()), ())
         for group, books in sets
     )
+
+
+def book_sets(books: Sequence[str], groups: Mapping[str, str]) -> list[tuple[str, Sequence[str]]]:
+    """All the books, and then those of each group, under its name."""
+    members: dict[str, list[str]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for book in books if groups else ():
+        members[spellings.setdefault(_same_group(groups[book]), groups[book] or NO_VALUE)].append(book)
+    return [(ALL_BOOKS, books), *sorted(members.items(), key=lambda item: _order(item[0]))]
 
 
 def _same_group(value: str) -> str:

@@ -5,18 +5,31 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from llmnet.corpus.analyses import analyse
+from llmnet.corpus.groups import compare_groups
 from llmnet.corpus.manifest import Manifest
 from llmnet.corpus.measures import BookTables, measure_book
 from llmnet.corpus.metadata import Metadata
 from llmnet.corpus.model import Corpus, Outcome
 from llmnet.corpus.page import write_page
-from llmnet.corpus.tables import COMBINED, count_book, read_tables, write_findings, write_tables
+from llmnet.corpus.tables import (
+    COMBINED,
+    OPTIONAL,
+    count_book,
+    read_profile,
+    read_tables,
+    write_findings,
+    write_groups,
+    write_tables,
+)
 from llmnet.llm.usage import counted
 from llmnet.options import BuildOptions
 from llmnet.output.folder import BOOKS, RUN, replacing
 
 PAGE = "corpus.html"
-FILES = (PAGE, *(f"{name}.csv" for name in (*COMBINED, "books", "analyses", "analyses_by_book")))
+FILES = (
+    PAGE,
+    *(f"{name}.csv" for name in (*COMBINED, *OPTIONAL, "books", "analyses", "analyses_by_group", "analyses_by_book")),
+)
 _LEADS = 5
 
 
@@ -26,7 +39,7 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
     books: dict[str, dict[str, object]] = {
         book.name: {"file": book.file, "status": book.status, "problem": book.problem} for book in outcomes
     }
-    measured = {}
+    measured, profiles = {}, {}
     networks = set()
     by_text: dict[str, str] = {}
     by_leads: dict[object, list[str]] = {}
@@ -35,7 +48,9 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         folder = folders[name]
         tables = read_tables(folder)
         run = json.loads((folder / RUN).read_bytes())
-        books[name] |= count_book(folder, tables) | {"method": run["method"], "model": run["model"]}
+        profiles[name] = read_profile(folder) | {"characters": len(tables.characters)}
+        books[name] |= count_book(folder, tables) | profiles[name] | {"method": run["method"], "model": run["model"]}
+        books[name]["title"] = metadata.cell(name, "title") or run.get("title") or name
         networks.add(tuple(run["options"].get(option) for option in BuildOptions.model_fields))
         if (original := by_text.setdefault(run["text_sha256"], name)) != name:
             books[name]["copy_of"] = original
@@ -47,13 +62,17 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
     if manifest.group_by:
         column = metadata.column(manifest.group_by)
         groups = {name: metadata.cells(name)[column] for name in folders}
+        for name, group in groups.items():
+            books[name]["group"] = group
     notes = _input_notes(manifest, metadata) + _result_notes({n: books[n] for n in folders}, list(by_leads.values()))
     if len(networks) > 1:
         notes.append("The books' networks were built with different options. Run `llmnet build` on the corpus.")
-    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), tuple(notes))
+    means = compare_groups({name: profiles[name] for name in measured}, groups)
+    corpus = Corpus(out, tuple(outcomes), analyse(measured, groups), tuple(notes), groups=means)
     with replacing(out) as draft:
         write_tables(draft, folders, books, measured, metadata)
         write_findings(draft / "analyses.csv", corpus.findings)
+        write_groups(draft / "analyses_by_group.csv", corpus.groups)
         write_page(draft / PAGE, corpus, books, manifest)
     return corpus
 

@@ -17,7 +17,7 @@ from llmnet import Notice, __version__, cascade, pipeline
 from llmnet.corpus.manifest import STATE
 from llmnet.corpus.model import Outcome, Status
 from llmnet.corpus.shelf import files_of
-from llmnet.corpus.tables import COMBINED
+from llmnet.corpus.tables import COMBINED, OPTIONAL
 from llmnet.errors import IncompleteError, LlmnetError, is_out_of_memory
 from llmnet.llm.session import ModelError
 from llmnet.llm.settings import LLMSettings
@@ -28,7 +28,7 @@ from llmnet.output.folder import ANNOTATIONS, BOOKS, CAST, MANIFEST, RUN, TEXT, 
 from llmnet.output.paths import resolved
 
 _STORED = (TEXT, ANNOTATIONS)
-_BUILT = (CAST, RUN, "chapters.csv", "report.html", *(f"{name}.csv" for name in COMBINED))
+_BUILT = (CAST, RUN, "report.html", *(f"{name}.csv" for name in ("chapters", "measures", *COMBINED, *OPTIONAL)))
 _NOT_BUILDING = {"cascade", "cli", "corpus", "datasets", "evaluation", "llm", "training"}
 _LIMITS = {
     "api_key_env", "batch", "cache", "concurrency", "dry_run", "ledger", "max_cost", "offline", "price", "prompts",

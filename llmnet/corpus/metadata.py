@@ -40,6 +40,10 @@ class Metadata:
         cells = zip_longest(self.columns, self.books.get(book, ()), fillvalue="")
         return tuple(cell or header.get(column.casefold(), "") for column, cell in cells)
 
+    def cell(self, book: str, column: str) -> str:
+        """A book's cell in the column with this lower-case name, or nothing."""
+        return dict(zip(map(str.casefold, self.columns), self.cells(book), strict=True)).get(column, "")
+
     def column(self, name: str) -> int:
         """The position of the column that `--group-by` names."""
         if not self.columns:

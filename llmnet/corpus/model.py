@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from llmnet.corpus.analyses import Finding
+from llmnet.corpus.groups import GroupMean
 from llmnet.llm.usage import Usage, counted
 
 Status = Literal["complete", "incomplete", "waiting", "failed"]
@@ -34,7 +35,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Corpus:
-    """A corpus folder's books and findings.
+    """A corpus folder's books, its `findings` within books, and the means of its `groups` of books.
 
     `notes` tell of files and rows that were left out, and `outstanding` of requests that have no reply yet.
     """
@@ -44,6 +45,7 @@ class Corpus:
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()
     outstanding: str = ""
+    groups: tuple[GroupMean, ...] = ()
 
     @property
     def notices(self) -> list[str]:

@@ -10,10 +10,13 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from llmnet import __version__
-from llmnet.corpus import analyses, measures
+from llmnet.corpus import analyses, groups, measures
 from llmnet.corpus.analyses import Finding
+from llmnet.corpus.groups import GroupMean
 from llmnet.corpus.manifest import Manifest
 from llmnet.corpus.model import Corpus
+from llmnet.network import MAIN_CAST
+from llmnet.network.speech import SURE
 from llmnet.output.report import ASSETS
 from llmnet.places.movement import SAMPLE
 
@@ -22,19 +25,21 @@ _OWN_ASSETS = Path(__file__).parent / "assets"
 
 @dataclass(frozen=True)
 class Scale:
-    """The axis of one measure's differences, with zero in the middle, and the precision of its figures."""
+    """The axis of one measure, which reaches equally far from its `middle`, and the precision of its figures."""
 
     reach: float
     percent: bool
+    middle: float = 0
+    whole: bool = False
 
     def x(self, value: float) -> str:
         """A value's position across the plot."""
-        return f"{50 + 47 * value / self.reach:.2f}%"
+        return f"{50 + 47 * (value - self.middle) / self.reach:.2f}%"
 
     def show(self, value: float | None, sign: str = "") -> str:
         if value is None:
             return "–"
-        digits = 1 if self.percent else max(2, 1 - floor(log10(self.reach)))
+        digits = 1 if self.percent or self.whole else max(2, 1 - floor(log10(self.reach)))
         return f"{value * (100 if self.percent else 1):{sign}.{digits}f}".replace("-", "−")
 
 
@@ -44,13 +49,21 @@ def scale_of(findings: Sequence[Finding]) -> Scale:
     return Scale(reach or 1, findings[0].comparison.analysis == "indoor share")
 
 
+def _scale_of_books(means: Sequence[GroupMean]) -> Scale:
+    """A scale from the lowest book to the highest."""
+    values = [value for mean in means for value in mean.values.values()] or [0]
+    low, high, measure = min(values), max(values), means[0].measure
+    return Scale((high - low) / 2 or 1, measure in groups.SPEECH, (low + high) / 2, measure == "characters")
+
+
 def write_page(path: Path, corpus: Corpus, books: Mapping[str, Mapping[str, object]], manifest: Manifest) -> None:
-    """Write the page. `books` holds the rows of `books.csv`."""
+    """Write the page. `books` holds the rows of `books.csv`, with each book's `title` and `group`."""
     methods = {" with ".join(str(row[key]) for key in ("method", "model") if row.get(key)) for row in books.values()}
     sections: dict[str, list[tuple[Scale, list[Finding]]]] = {}
     for comparison, run in groupby(corpus.findings, lambda finding: finding.comparison):
         findings = list(run)
         sections.setdefault(comparison.analysis, []).append((scale_of(findings), findings))
+    by_measure = {measure: list(run) for measure, run in groupby(corpus.groups, lambda mean: mean.measure)}
     environment = Environment(
         loader=FileSystemLoader([_OWN_ASSETS, ASSETS]),
         autoescape=True,
@@ -63,6 +76,9 @@ def write_page(path: Path, corpus: Corpus, books: Mapping[str, Mapping[str, obje
         corpus=corpus,
         books=books,
         sections=sections,
+        means={measure: (_scale_of_books(own), own) for measure, own in by_measure.items()},
+        main=MAIN_CAST,
+        sure=SURE,
         manifest=manifest,
         methods=sorted(methods - {""}),
         version=__version__,

@@ -6,22 +6,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from llmnet.corpus.analyses import Finding
+from llmnet.corpus.analyses import Finding, bounds
+from llmnet.corpus.groups import PROFILE, GroupMean, Profile, profile_book
 from llmnet.corpus.measures import BookTables, Comparison, Means, Row
 from llmnet.corpus.metadata import Metadata
 from llmnet.output.csv_file import ENCODING, write_csv
 from llmnet.output.task_tables import TASK_FILES
 
 COMBINED = ("characters", "edges", "places", "placements", "itineraries")
+OPTIONAL = ("edges_by_chapter", "speech", "addresses", "speech_by_gender", "scenes", "relations")
+"""Combined from the books that have them. A failed book may keep a result from a release without them."""
 BOOK_COLUMNS = (
     "file", "status", "problem", "method", "model", "chapters", "characters", "ties", "places", "placements",
-    "protagonist", "copy_of",
+    "protagonist", "copy_of", *PROFILE,
 )  # fmt: skip
 _COMPARISON = ("analysis", "measure", "control", "first", "second")
 _BY_BOOK = (*_COMPARISON, "first_mean", "second_mean", "difference")
 _ANALYSES = (
     *_COMPARISON, "group", "books", "first_mean", "first_low", "first_high", "second_mean", "second_low", "second_high",
     "difference", "low", "high", "books_first_higher", "finding",
+)  # fmt: skip
+_GROUPS = (
+    "measure", "group", "books", "mean", "mean_low", "mean_high", "difference", "low", "high", "finding",
 )  # fmt: skip
 
 Cells = Sequence[object]
@@ -36,6 +42,16 @@ def read_table(folder: Path, name: str) -> list[Row]:
 def read_tables(folder: Path) -> BookTables:
     """The tables that the analyses need."""
     return BookTables(*(read_table(folder, name) for name in ("characters", "places", "placements")))
+
+
+def read_profile(folder: Path) -> Profile:
+    """The figures of a book's network and speech."""
+    names = "measures", "speech_by_gender"
+    return profile_book(*(read_table(folder, name) if _has(folder, name) else [] for name in names))
+
+
+def _has(folder: Path, name: str) -> bool:
+    return (folder / f"{name}.csv").is_file()
 
 
 def count_book(folder: Path, book: BookTables) -> dict[str, object]:
@@ -62,17 +78,18 @@ def write_tables(
     `folders` and `measured` hold the books that have a result, and `books` every book's `BOOK_COLUMNS`.
     """
     tasks = sorted({path.stem for folder in folders.values() for path in folder.glob(TASK_FILES)})
-    sources = dict.fromkeys(COMBINED, folders) | {
-        name: {book: folder for book, folder in folders.items() if (folder / f"{name}.csv").is_file()} for name in tasks
+    sources = {
+        name: {book: folder for book, folder in folders.items() if _has(folder, name)}
+        for name in (*COMBINED, *OPTIONAL, *tasks)
     }
     headers = {name: _header(own, name) for name, own in sources.items()}
-    taken = {"book", *BOOK_COLUMNS, *_BY_BOOK, *(column for header in headers.values() for column in header)}
-    extra = _free_names(metadata.columns, taken)
+    # A column of an optional table, such as `words`, renames the user's in that table alone.
+    taken = {"book", *BOOK_COLUMNS, *_BY_BOOK, *(column for name in (*COMBINED, *tasks) for column in headers[name])}
     known = {book: [_number_or_text(cell) for cell in metadata.cells(book)] for book in books}
 
     def write(name: str, columns: Sequence[str], rows: Iterator[tuple[str, Cells]]) -> None:
         joined = ((book, *cells, *known[book]) for book, cells in rows)
-        write_csv(draft / f"{name}.csv", ("book", *columns, *extra), joined)
+        write_csv(draft / f"{name}.csv", ("book", *columns, *_free_names(metadata.columns, {*taken, *columns})), joined)
 
     for name, header in headers.items():
         rows = ((book, row) for book, folder in sources[name].items() for row in read_table(folder, name))
@@ -90,6 +107,15 @@ def write_findings(path: Path, findings: Sequence[Finding]) -> None:
         return *_comparison(f.comparison), f.group, len(f.differences), *figures, higher, f.verdict
 
     write_csv(path, _ANALYSES, map(row, findings))
+
+
+def write_groups(path: Path, means: Sequence[GroupMean]) -> None:
+    """Write `analyses_by_group.csv`."""
+    rows = (
+        (m.measure, m.group, len(m.values), *map(_rounded, (*m.bounds, *bounds(m.difference))), m.verdict)
+        for m in means
+    )
+    write_csv(path, _GROUPS, rows)
 
 
 def _by_book(measured: Mapping[str, Mapping[Comparison, Means]]) -> Iterator[tuple[str, Cells]]:
