@@ -42,12 +42,26 @@ class PlaceMention:
 
 @dataclass(frozen=True, slots=True)
 class Quotation:
-    """Direct speech without its marks, and the mention in the narration around it that stands for its speaker."""
+    """Direct speech without its marks, and the mentions that stand for its speaker and its addressee.
+
+    If it is `settled`, as an LLM's is, they stand as they are, and `None` is nobody. Otherwise `speaker` is a hint.
+    """
 
     start: int
     end: int
     speaker: Span | None = None
     confidence: float = 0.0
+    addressee: Span | None = None
+    settled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ReadPassage:
+    """What one reply of an LLM covered, and a mention of its narrator. The chains within it are different people."""
+
+    start: int
+    end: int
+    narrator: Span | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,3 +184,4 @@ class Annotations:
     antecedents: tuple[Link, ...] = ()
     speakers: tuple[Link, ...] = ()
     """The guesses behind the chains and behind each quotation's `speaker`, where the extractor has them."""
+    passages: tuple[ReadPassage, ...] = ()

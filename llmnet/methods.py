@@ -11,6 +11,7 @@ from llmnet import cascade
 from llmnet.annotations import Annotations, Mention
 from llmnet.checking import checked
 from llmnet.errors import UsageError
+from llmnet.identity.survey import unattributed
 from llmnet.llm.errors import Outstanding
 from llmnet.llm.settings import LLMSettings
 from llmnet.llm.transcript import Exchange
@@ -241,9 +242,10 @@ class _Job:
 
         english = is_english(self.document)
         prompt = (llm.prompt or ("marked" if english else "inline")) if self.method == "llm-coref" else None
-        choice = Choice(str(self.method), prompt, self.places, details=self.details)
+        review = prompt is not None and self.options.rules != "paper" and _needs_review(self.document, prompt, llm)
+        choice = Choice(str(self.method), prompt, self.places, details=self.details, review=review)
         tasks = [task for task in TASKS.values() if task.wanted(choice)]
-        if not (english or (self.method != "cascade" and all(task.any_language for task in tasks))):
+        if not (english or (self.method not in ("cascade", "hybrid") and all(task.any_language for task in tasks))):
             raise UsageError(
                 "This text is not English, so the bundled model cannot read it. Use --method llm-coref or llm-e2e, "
                 "without --prompt marked or --places llm."
@@ -275,6 +277,7 @@ class _Job:
                 if task.stage < Stage.DETAILS and not client.llm.dry_run:
                     raise
                 outstanding = error  # in a dry run, the cascade's reading stands in for the one to come
+                found = found if is_english(self.document) else found or Annotations()
             else:
                 found = self._completed(found) if task.stage == Stage.MENTIONS else found
         if outstanding:
@@ -293,19 +296,31 @@ class _Job:
         return Book(self.document, found or Annotations(), self.options, self._candidates, passage_words, client)
 
     def _completed(self, found: Annotations) -> Annotations:
-        """An LLM's mentions, with the bundled model's speakers and places."""
+        """An LLM's reading, with the bundled model's places, and its speakers if the LLM gave none."""
+        document, said = self.document, {quotation.start: quotation for quotation in found.quotations}
         mentions = tuple(mention for mention in found.mentions if self.coref or mention.kind == "name")
-        if not is_english(self.document):
-            return with_labels(self.document, replace(found, mentions=mentions))
-        with _bundled_model:
-            whole = cascade.annotate_given(
-                self.document, mentions, places=bool(self.places), threads=self.threads, progress=self.progress
-            )
-        return with_labels(self.document, replace(whole, gaps=found.gaps))
+        whole = Annotations(mentions)
+        if is_english(document) and (self.places or not said):
+            with _bundled_model:
+                whole = cascade.annotate_given(
+                    document, mentions, places=bool(self.places), threads=self.threads, progress=self.progress
+                )
+        if said:
+            whole = replace(whole, quotations=tuple(said.get(q.start, q) for q in unattributed(document)), speakers=())
+        return with_labels(document, replace(whole, gaps=found.gaps, passages=found.passages))
 
     def _candidates(self) -> Sequence[Mention]:
         with _bundled_model:
             return cascade.candidates(self.document, threads=self.threads, progress=self.progress)
+
+
+def _needs_review(document: Document, prompt: str, llm: LLMSettings) -> bool:
+    """Not where one reply sees the whole text, nor after a prompt that asks for chains alone."""
+    from llmnet.llm.prompts import load_template
+    from llmnet.llm.reading.passages import cut
+    from llmnet.llm.reading.speech import asks_for_voices
+
+    return asks_for_voices(load_template(prompt, llm.prompts)) and len(cut(document, llm.passage_words)) > 1
 
 
 def preview(document: Document, task: "Task[Any]", template: "Template", passage_words: int | None = None) -> list[str]:

@@ -31,7 +31,13 @@ class Call:
 
     @property
     def passage(self):
-        return self.part("passage")
+        return re.sub(r"<q\d+>", "", self.part("passage"))
+
+    @property
+    def unheard(self):
+        """The voices of a reply that gives no quotation a speaker."""
+        quotes = list(map(int, re.findall(r"<q(\d+)>", self.part("passage"))))
+        return {"narrator": None, "speech": [{"speaker": None, "to": None, "quotes": quotes}]}
 
     def part(self, tag):
         found = re.search(rf"^<{tag}>\n(.*?)\n</{tag}>$", self.prompt, re.S | re.M)
@@ -105,14 +111,14 @@ def by_titles(call):
         return {"characters": [{**person, "narrator": False} for person in numbered], "edges": edges}
     if call.kind == "inline":
         text = name.sub(lambda found: f"[{found[0]}]{names.index(found[0])}", plain)
-        return {"characters": numbered, "text": text, "pronouns": []}
+        return {"characters": numbered, "text": text, "pronouns": [], **call.unheard}
     numbers, latest = defaultdict(list), {}
     for label, (start, end) in sorted(marks.items(), key=lambda mark: mark[1]):
         words = plain[start:end]
         if words in names:
             latest[people[names.index(words)]["gender"]] = words
         numbers[words if words in names else latest.get(PRONOUNS.get(words.lower()))].append(int(label))
-    return {"characters": [{**person, "mentions": numbers[person["names"][0]]} for person in people]}
+    return {"characters": [{**one, "mentions": numbers[one["names"][0]]} for one in numbered], **call.unheard}
 
 
 def in_full(call):
@@ -138,7 +144,10 @@ def in_full(call):
     for label, (start, end) in marks.items():
         if int(label) not in taken:
             numbers[(plain[start:end],) if plain[start:end] in words else ()].append(int(label))
-    return {"characters": people + [{"names": names, "mentions": own, **unknown} for names, own in numbers.items()]}
+    more = enumerate(numbers.items(), len(people))
+    return reply | {
+        "characters": people + [{"id": n, "names": names, "mentions": own, **unknown} for n, (names, own) in more]
+    }
 
 
 def respond(answer, call):

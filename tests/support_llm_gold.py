@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from statistics import mean
 
-from support_llm import MODEL, Server, unmarked
+from support_llm import MODEL, Server, by_titles, unmarked
 
 from llmnet.cast import build_cast
 from llmnet.evaluation.networks import score_cast
@@ -33,6 +33,8 @@ class GoldAnswers:
         self.size = 0
 
     def __call__(self, call):
+        if call.kind == "hybrid":
+            return by_titles(call)
         plain, marks = unmarked(call.passage)
         chains = self._chains(plain)
         people = [
@@ -51,10 +53,10 @@ class GoldAnswers:
             numbers = defaultdict(list)
             for label, mark in sorted(marks.items(), key=lambda mark: int(mark[0])):
                 numbers[owners.get(_meant(mark, owners))].append(int(label))
-            people = [{**person, "mentions": numbers[number]} for number, person in enumerate(people)]
+            people = [{"id": n, **person, "mentions": numbers[n]} for n, person in enumerate(people)]
             reply = {"characters": [person for person in people if person["names"] or person["mentions"]]}
         self.size += len(json.dumps(reply, ensure_ascii=False))
-        return reply
+        return reply | call.unheard
 
     def _chains(self, plain):
         """The gold chains within a passage, each mention with its span there."""

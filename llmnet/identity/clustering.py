@@ -1,6 +1,6 @@
 """Agglomerative clustering of a book's forms: the likeliest pairs are joined, and what remains is scored again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from llmnet.identity.evidence import Evidence
 from llmnet.identity.features import Clusters, Table, distinct
+from llmnet.identity.verdicts import Verdicts
 from llmnet.text.document import Indices
 from llmnet.trees import Classifier
 
@@ -22,6 +23,8 @@ HOPELESS = 0.02
 MAIN, WALK_ON, DOUBTED = 20, 0.25, 0.45
 TRUST = 2.0
 """How much the log odds of trusted chains add to the scorer's, which saw such chains in only parts of some books."""
+STATED = 0.8
+"""The least probability of a join that an LLM's replies state."""
 
 
 class Summary(NamedTuple):
@@ -66,7 +69,19 @@ def _ceiling(features: Table) -> np.ndarray:
     return np.where(unsurnamed & walk_on & (features["scene"] == 0), DOUBTED, 1)
 
 
-def _choose(clusters: Clusters, lesser: Indices, greater: Indices, probabilities: np.ndarray) -> list[int]:
+def _judged(probabilities: np.ndarray, features: Table, verdicts: list[bool | None]) -> np.ndarray:
+    """What replies keep apart stays apart. What they join is joined, unless a shared surname may be the only bridge."""
+    joined, parted = (np.array([verdict is answer for verdict in verdicts], dtype=bool) for answer in (True, False))
+    return np.maximum(probabilities, STATED * (joined & (features["other first name"] == 0))) * ~parted
+
+
+def _choose(
+    clusters: Clusters,
+    lesser: Indices,
+    greater: Indices,
+    probabilities: np.ndarray,
+    same: Mapping[frozenset[int], bool],
+) -> list[int]:
     least = max(JOIN, probabilities.max(initial=0) - STEP)
     likely = np.flatnonzero(probabilities >= least)
     joined: list[int] = []
@@ -77,7 +92,9 @@ def _choose(clusters: Clusters, lesser: Indices, greater: Indices, probabilities
         if one in absorbed or one in grown or other in absorbed:
             continue
         if other in grown and (
-            probabilities[row] < SURE or distinct(clusters.marks[one], clusters.marks[grown[other]]).any()
+            probabilities[row] < SURE
+            or distinct(clusters.marks[one], clusters.marks[grown[other]]).any()
+            or not all(same.get(frozenset((one, earlier)), True) for earlier in grown[other])
         ):
             continue
         joined.append(row)
@@ -88,7 +105,7 @@ def _choose(clusters: Clusters, lesser: Indices, greater: Indices, probabilities
 
 def cluster(evidence: Evidence, scorer: Classifier) -> Iterator[Round]:
     """The rounds of the clustering. The last joins nothing, and holds the result."""
-    labels = np.arange(len(evidence.forms.forms))
+    labels, verdicts = np.arange(len(evidence.forms.forms)), Verdicts(evidence)
     settled, earlier = np.zeros(0, dtype=np.int64), np.zeros(0)
     while True:
         clusters = Clusters(evidence, labels)
@@ -99,7 +116,10 @@ def cluster(evidence: Evidence, scorer: Classifier) -> Iterator[Round]:
         probabilities[known] = earlier[np.searchsorted(settled, keys[known])]
         fresh = {name: values[~known] for name, values in features.items()}
         probabilities[~known] = trusting(np.minimum(scorer.predict(fresh), _ceiling(fresh)), fresh["trusted chains"])
-        joined = _choose(clusters, lesser, greater, probabilities)
+        if same := verdicts.between(labels):
+            pairs = map(frozenset, zip(lesser.tolist(), greater.tolist(), strict=True))
+            probabilities = _judged(probabilities, features, list(map(same.get, pairs)))
+        joined = _choose(clusters, lesser, greater, probabilities, same)
         yield Round(clusters, lesser, greater, features, probabilities, joined)
         if not joined:
             return

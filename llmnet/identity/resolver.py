@@ -12,9 +12,10 @@ from llmnet.errors import LlmnetError
 from llmnet.identity import paper_rules
 from llmnet.identity.clustering import Round, Summary, cluster, trusting
 from llmnet.identity.evidence import Evidence, gather_evidence
-from llmnet.identity.features import Table
+from llmnet.identity.features import Clusters, Table
 from llmnet.identity.generations import with_generations
 from llmnet.identity.questions import Question, find_questions
+from llmnet.identity.regrouping import regroup
 from llmnet.identity.sharing import Choices, find_choices
 from llmnet.identity.survey import Survey
 from llmnet.lang import alias_key
@@ -124,4 +125,7 @@ def resolve(survey: Survey, rules: Rules = "default", keep: Collection[str] = ()
     wanted = {key for alias in keep for key in meant_keys(alias)}
     individual[bearers[[alias_key(use.alias) in wanted for use in survey.uses]]] = True
     kept, questions = individual[bearers], find_questions(evidence, rounds, individual, choices, shares)
+    if survey.passages:
+        bearers, nobody = regroup(Clusters(evidence, rounds[-1].labels), bearers, choices, shares)
+        kept = individual[bearers % len(individual)] & ~nobody
     return Identities(survey.without(set(np.flatnonzero(~kept).tolist())), tuple(bearers[kept].tolist()), questions)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from llmnet.annotations import Annotations, Gender, Mention, PassageGraph, Quotation
+from llmnet.annotations import Annotations, Gender, Mention, PassageGraph, Quotation, ReadPassage
 from llmnet.identity.naming import Candidate, by_span, find_candidates, within_story
 from llmnet.identity.uses import Use, majority
 from llmnet.lang.en.names import parse_name
@@ -30,6 +30,7 @@ class Survey:
     uses: list[Use]
     rejected: list[Mention]
     weak_chains: bool
+    passages: Sequence[ReadPassage] = ()
 
     def without(self, dropped: Collection[int]) -> "Survey":
         """The survey once the uses with these indices are known to name no character."""
@@ -113,4 +114,6 @@ def survey(document: Document, annotations: Annotations, rules: Rules = "default
                 Use(alias, parse_name(alias), *where, mention.chain, gender, candidate.proper, mention.kind != "name")
             )
             rejected.append(candidate.rejected)
-    return Survey(document, sites, quotations, quotes, tags, uses, rejected, annotations.weak_chains)
+    return Survey(
+        document, sites, quotations, quotes, tags, uses, rejected, annotations.weak_chains, annotations.passages
+    )

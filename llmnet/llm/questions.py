@@ -1,13 +1,13 @@
 """Asking a task's questions together, and shortening those that do not fit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from llmnet.annotations import Gap, Span
 from llmnet.llm.calls.client import Client
-from llmnet.llm.calls.request import Request
+from llmnet.llm.calls.request import Request, digest
 from llmnet.llm.calls.together import together
 from llmnet.llm.errors import TooLong, Unanswered
 from llmnet.llm.transcript import Exchange
@@ -33,6 +33,27 @@ class Question(Protocol[T_co]):
 
     def shorter(self) -> "Sequence[Question[T_co]]":
         """Questions with shorter prompts and replies that can take this one's place, if there are any."""
+
+
+@dataclass(frozen=True)
+class Keyed(Generic[T]):
+    """A question whose reply is cached by what it is `about`, whatever its prompt shows."""
+
+    question: Question[T]
+    about: str
+
+    @property
+    def span(self) -> Span:
+        return self.question.span
+
+    def request(self) -> Request:
+        return replace(self.question.request(), about=self.about)
+
+    def read(self, reply: Any) -> T:
+        return self.question.read(reply)
+
+    def shorter(self) -> "list[Keyed[T]]":
+        return [Keyed(part, digest(self.about, number)) for number, part in enumerate(self.question.shorter())]
 
 
 @dataclass(frozen=True)

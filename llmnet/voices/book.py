@@ -16,6 +16,7 @@ from llmnet.voices.insets import find_insets
 from llmnet.voices.mentions import NOBODY, UNNAMED, Mentions, through_chains
 from llmnet.voices.model import Given, Person
 from llmnet.voices.narrators import find_narrators, set_inside
+from llmnet.voices.stated import tellers, with_tellers
 from llmnet.voices.tables import table
 from llmnet.voices.utterances import Level, find_utterances
 from llmnet.voices.words import Words
@@ -60,6 +61,8 @@ class Book:
         )
         corrected = {chapter: mentions.row[person] for chapter, person in given.narrators.items()}
         self.narrator = find_narrators(words, mentions, ~self.outer.spoken, finders.narrators, corrected)
+        self.tellers = tellers(annotations, mentions)
+        self.narrator = with_tellers(self.narrator, words, mentions, self.tellers)
         unnamed = (self.narrator == UNNAMED) & ~np.isin(words.chapter[words.paragraph_edges[:-1]], list(corrected))
         self.narrator[unnamed] = mentions.row[given.unnamed]
         self.evidence = weigh_clues(words, mentions, finders.genders)
@@ -83,7 +86,7 @@ class Book:
         if self.trusted:
             chains = [mention.chain for mention in mentions.sites.mentions]
             linked = np.array([chain is not None for chain in chains], dtype=bool)
-            own = {chains[index] for index in np.flatnonzero(narrating & linked).tolist()}
+            own = {chains[index] for index in [*np.flatnonzero(narrating & linked).tolist(), *self.tellers.values()]}
             joins = np.array([chain in own for chain in chains], dtype=bool) & ~self.settled
             self.person[joins] = narrator[joins]
             self.settled |= joins | (linked & (mentions.is_pronoun | ~self.address))

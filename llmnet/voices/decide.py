@@ -16,6 +16,7 @@ from llmnet.voices.gender import ENOUGH, gender_of, tally
 from llmnet.voices.mentions import NOBODY
 from llmnet.voices.model import Given, Line, Person, Told, Voices
 from llmnet.voices.reading import Reading
+from llmnet.voices.stated import parties
 from llmnet.voices.tables import ranked
 from llmnet.voices.utterances import Level, Utterance
 from llmnet.voices.words import Words
@@ -49,10 +50,15 @@ def _level_lines(reading: Reading, level: Level) -> Iterator[tuple[Span, Utteran
     holes = np.array([part for u in book.inner.utterances for part in u.parts], dtype=np.int64).reshape(-1, 2)
     (speakers, chances), (addressees, _) = _likeliest(talk.speakers, SPEAKER), _likeliest(talk.addressees, SPEAKER)
     addressees[addressees == speakers] = NOBODY
+    settled = {quotation.start: quotation for quotation in book.annotations.quotations if quotation.settled}
     for number, utterance in enumerate(level.utterances):
-        speaker, addressee = people[int(speakers[number])], people[int(addressees[number])]
-        confidence = min(round(float(chances[number]), 2), SUREST)
         for part in utterance.parts:
+            speaker, addressee = people[int(speakers[number])], people[int(addressees[number])]
+            confidence = min(round(float(chances[number]), 2), SUREST)
+            if stated := settled.get(int(book.words.document.starts[part[0]])):
+                speaker, addressee = (people[row] for row in parties(stated, book.mentions, book.person))
+                addressee = None if addressee == speaker else addressee
+                confidence = 0.0 if speaker is None else stated.confidence
             for span in [part] if utterance.kind == "speech" else _without(book.words, part, *holes.T):
                 start, end = book.words.document.offsets(*span)
                 yield span, utterance, Line(start, end, 0, utterance.kind, speaker, addressee, confidence)

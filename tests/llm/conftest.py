@@ -6,7 +6,7 @@ import pytest
 from support_llm import MODEL, Server, only_own_servers
 from typer.testing import CliRunner
 
-from llmnet import cascade
+from llmnet import cascade, methods
 from llmnet.annotations import Annotations, Mention
 from llmnet.cli import app
 from llmnet.llm.calls import provider
@@ -37,7 +37,10 @@ def private(tmp_path, monkeypatch):
 
 @pytest.fixture
 def plain_cascade(monkeypatch):
-    """In place of the bundled model: titled names and pronouns are the candidates, and nothing is added."""
+    """In place of the bundled model: titled names and pronouns are the candidates, and nothing is added.
+
+    No review follows, so that a passage is one request.
+    """
 
     def candidates(document, **options):
         found = re.finditer(r"\b(?:(?:Mr\.|Mrs\.|Miss)\s[A-Z][a-z]+|[Ss]he|[Hh]e|him|her)\b", document.text)
@@ -45,6 +48,7 @@ def plain_cascade(monkeypatch):
 
     monkeypatch.setattr(cascade, "candidates", candidates)
     monkeypatch.setattr(cascade, "annotate_given", lambda document, mentions, **options: Annotations(mentions))
+    monkeypatch.setattr(methods, "_needs_review", lambda *arguments: False)
 
 
 @pytest.fixture

@@ -32,7 +32,7 @@ def test_llm_coref_writes_the_same_files_as_the_cascade(story, options, server, 
     }
     assert {"Mr. Harcourt", "Mrs. Harcourt"} <= {character.name for character in result.cast.characters}
     assert result.annotations.gaps == ()
-    assert result.weights and result.geography.places and any(speech.speaker for speech in result.cast.speeches)
+    assert result.weights and result.geography.places
     assert (result.run["method"], result.run["prompt"], result.run["model"]) == ("llm-coref", "marked", MODEL)
 
 
@@ -96,17 +96,17 @@ def test_the_plumbing_loses_little_of_the_gold(data, monkeypatch, words):
 def test_places_are_asked_for_only_on_request_with_one_request_for_a_passage(story, options, server):
     server.answer = in_full
     bundled = llmnet.extract(story, **options)
-    assert {call.kind for call in server.calls} == {"marked"}
-    passages = len(server.calls)
-    with pytest.raises(DryRun, match=f"{2 * passages} requests"):
+    passages = len(server.calls) - 1
+    assert [call.kind for call in server.calls] == ["marked"] * passages + ["hybrid"]
+    with pytest.raises(DryRun, match=f"{2 * passages + 1} requests"):
         llmnet.extract(story, places="llm", dry_run=True, prompt="inline", **options)
     asked = llmnet.extract(story, places="llm", **options)
-    assert [call.kind for call in server.calls[passages:]] == ["spatial"] * passages
+    assert [call.kind for call in server.calls[passages + 1 :]] == ["spatial"] * passages
     assert [(p.person, p.place) for p in asked.annotations.pairs] == [
         (p.person, p.place) for p in bundled.annotations.pairs
     ]
     assert {pair.labels.relation for pair in asked.annotations.pairs} == {"IN"}
-    assert set(asked.run["prompts"]) == {"marked", "spatial"}
+    assert set(asked.run["prompts"]) == {"marked", "hybrid", "spatial"}
 
 
 def test_pairs_are_marked_split_asked_again_and_left_uncovered(options, server):

@@ -31,13 +31,15 @@ class Request:
     """A filled-in prompt and the schema of its reply.
 
     `reply_tokens` is the reply's likely length. `bounds` gives, by field name, the most items or characters that a
-    sensible reply has; it keeps small local models from running on for ever.
+    sensible reply has; it keeps small local models from running on for ever. `about`, if given, stands for the
+    prompt in the cache's key.
     """
 
     prompt: str
     schema: type[BaseModel]
     reply_tokens: int
     bounds: Mapping[str, int] = field(default_factory=dict)
+    about: str | None = None
 
 
 class Reply(BaseModel):
@@ -136,7 +138,8 @@ def request_key(request: Request, llm: LLMSettings, *, public: bool = True) -> s
     """
     endpoint = public_address(llm.endpoint) if public and llm.endpoint else llm.endpoint
     weights = _fingerprint(Path(llm.model.removeprefix("local/")).expanduser()) if llm.is_local else None
-    return digest(endpoint, llm.model, weights, request.prompt, response_format(request.schema), llm.sampling)
+    asked = request.about or request.prompt
+    return digest(endpoint, llm.model, weights, asked, response_format(request.schema), llm.sampling)
 
 
 def _fingerprint(folder: Path) -> list[str]:

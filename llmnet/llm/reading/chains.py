@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from llmnet.annotations import Annotations, Gender, Mention, MentionKind, Span
+from llmnet.annotations import Annotations, Gender, Mention, MentionKind, Quotation, ReadPassage, Span
 from llmnet.lang.en.pronouns import person_of
 from llmnet.llm.reading.names import NameFinder
 from llmnet.llm.reading.passages import Passage
@@ -29,6 +29,8 @@ class Chains:
     start: int
     mentions: list[Mention]
     dropped: Usage
+    quotations: Sequence[Quotation] = ()
+    passage: ReadPassage | None = None
 
 
 def read_chains(
@@ -72,7 +74,8 @@ def read_chains(
         Mention(*passage.in_book(span), kind, bearer, "unknown" if bearer is None else found[bearer].gender)
         for span, (kind, bearer) in sorted(kinds.items())
     ]
-    return Chains(passage.span[0], mentions, Usage(dropped_names=absent, dropped_numbers=misfits))
+    dropped = Usage(dropped_names=absent, dropped_numbers=misfits)
+    return Chains(passage.span[0], mentions, dropped, passage=ReadPassage(*passage.span))
 
 
 def _names(
@@ -166,5 +169,10 @@ class _Forest:
 
 
 def collect_chains(passages: Sequence[Chains]) -> tuple[Annotations, Usage]:
-    """A book's mentions and chains from those of its passages, and all that was dropped."""
-    return Annotations(join_passages(passages)), sum((chains.dropped for chains in passages), Usage())
+    """A book's mentions, chains and voices from those of its passages, and all that was dropped."""
+    annotations = Annotations(
+        join_passages(passages),
+        quotations=tuple(quotation for chains in passages for quotation in chains.quotations),
+        passages=tuple(chains.passage for chains in passages if chains.passage),
+    )
+    return annotations, sum((chains.dropped for chains in passages), Usage())

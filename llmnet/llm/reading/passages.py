@@ -84,8 +84,10 @@ class Passage:
     def in_text(self, span: Span) -> Span | None:
         """The place in `text` of a span of whole tokens of the book, if it is all there."""
         first, last = int(self.document.token_at(span[0])), int(self.document.token_after(span[1]))
-        if not self.context <= first < last <= self.last:
-            return None
+        return self.of_tokens(first, last) if self.context <= first < last <= self.last else None
+
+    def of_tokens(self, first: int, last: int) -> Span:
+        """The place in `text` of the book's tokens from `first` up to `last`."""
         positions = self._shown[1]
         end = positions[last - 1 - self.context] + len(self.document.words[last - 1])
         return int(positions[first - self.context]), int(end)
@@ -160,14 +162,15 @@ def nested(spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def bracketed(text: str, marks: Sequence[tuple[Span, object]]) -> str:
-    """A text with each span in brackets and its label after them.
+def bracketed(text: str, marks: Sequence[tuple[Span, object]], tags: Sequence[tuple[int, str]] = ()) -> str:
+    """A text with each span in brackets and its label after them, and each tag at its position.
 
     >>> bracketed("her father came", [((0, 10), 0), ((0, 3), 1)])
     '[[her]1 father]0 came'
     """
     signs = [(end, 0, -start, f"]{label}") for (start, end), label in marks]
-    signs += [(start, 1, 0, "[") for (start, _), _ in marks]
+    signs += [(position, 1, 0, tag) for position, tag in tags]
+    signs += [(start, 2, 0, "[") for (start, _), _ in marks]
     pieces, done = [], 0
     for position, _, _, sign in sorted(signs):
         pieces += [text[done:position], sign]

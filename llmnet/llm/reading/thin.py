@@ -120,6 +120,15 @@ def check_mentions(
         )
 
 
+def check_quotations(numbers: Sequence[int], covered: Collection[int]) -> None:
+    """Reject a reply that passes over much of the numbered quotations."""
+    missed = [number for number in numbers if number not in covered]
+    if len(missed) > FEW and len(missed) > (1 - LEAST_SHARE) * len(numbers):
+        raise ValueError(
+            f"speech must cover every quotation: {len(missed)} of {len(numbers)} are missing, such as q{missed[0]}"
+        )
+
+
 def check_edges(passage: Passage, uses: Mapping[Span, int], edges: Collection[Span], window: int, unit: str) -> None:
     """Reject a graph that lacks the edges between characters whose very names share a window.
 

@@ -24,11 +24,11 @@ class Stage(IntEnum):
     """What a task gives. Tasks run in this order, each on what the earlier ones found."""
 
     MENTIONS = 1
-    """Mentions and chains, to which the bundled model adds speakers and places."""
+    """Mentions and chains, with or without voices. The bundled model adds the rest."""
     GRAPHS = 2
     """Graphs in place of mentions."""
     CAST = 3
-    """Changes to the cast."""
+    """Changes to the cast, by name. A reply is cached for the book and the earlier replies, not for the cast shown."""
     DETAILS = 4
     """Anything that leaves the cast as it is. No such task waits for another."""
 
@@ -42,6 +42,8 @@ class Choice:
     places: bool | str
     details: Sequence[str] = ()
     """The names of the tasks that are asked for by an option of their own, as with `--relations llm`."""
+    review: bool = False
+    """Whether LLM-Coref ends with a review of its cast."""
 
 
 @dataclass(frozen=True)

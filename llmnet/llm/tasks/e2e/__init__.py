@@ -3,10 +3,6 @@
 from collections.abc import Sequence
 
 from llmnet.annotations import Annotations, PassageGraph
-from llmnet.annotations import Decision as Decision
-from llmnet.annotations import Pair as Pair
-from llmnet.llm.reading.chains import Chains as Chains
-from llmnet.llm.reading.chains import collect_chains as collect_chains
 from llmnet.llm.tasks.e2e.question import GraphQuestion
 from llmnet.llm.tasks.task import Book, Stage, Task, unzipped
 from llmnet.llm.template import Template, Variables

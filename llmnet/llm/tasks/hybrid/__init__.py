@@ -32,7 +32,8 @@ TASK = Task(
     step="cast review",
     stage=Stage.CAST,
     variables=Variables(("cast",), ("narration",)),
-    wanted=lambda choice: choice.method == "hybrid",
+    wanted=lambda choice: choice.method == "hybrid" or choice.review,
     questions=_questions,
     collect=_collect,
+    any_language=True,
 )

@@ -12,7 +12,8 @@ from llmnet.annotations import Gender, Span
 from llmnet.llm.calls.request import Request
 from llmnet.llm.reading.align import Words, align
 from llmnet.llm.reading.chains import Chains, Found, read_chains
-from llmnet.llm.reading.passages import Passage
+from llmnet.llm.reading.passages import Passage, bracketed
+from llmnet.llm.reading.speech import TAG, Quotations, Speech, asks_for_voices
 from llmnet.llm.template import Template
 
 _SIGN = re.compile(r"(\[|\]\d{0,6})")
@@ -33,6 +34,11 @@ class InlineReply(BaseModel):
     pronouns: list[str]
 
 
+class VoicedInlineReply(InlineReply):
+    narrator: int | None = None
+    speech: list[Speech] = []
+
+
 @dataclass(frozen=True)
 class InlineQuestion:
     """A passage to be repeated."""
@@ -47,10 +53,15 @@ class InlineQuestion:
     def request(self) -> Request:
         text = self.passage.text
         bounds = {"characters": 3 + len(text) // 150, "names": 6, "text": 2 * len(text), "pronouns": 30}
-        return Request(self.template.fill(passage=text), InlineReply, 80 + round(len(text.encode()) / 3), bounds)
+        tokens = 80 + round(len(text.encode()) / 3)
+        if not asks_for_voices(self.template):
+            return Request(self.template.fill(passage=text), InlineReply, tokens, bounds)
+        quotations = Quotations(self.passage)
+        prompt = self.template.fill(passage=bracketed(text, (), quotations.tags), quotations=len(quotations.quotes))
+        return Request(prompt, VoicedInlineReply, tokens + quotations.reply_tokens, bounds | quotations.bounds)
 
     def read(self, reply: InlineReply) -> Chains:
-        plain, wrapped = unwrap(reply.text)
+        plain, wrapped = unwrap(TAG.sub("", reply.text))
         source, copy = Words.of(self.passage.text), Words.of(plain)
         aligned = align(source.forms, copy.forms)
         _check_whole(source, aligned)
@@ -67,7 +78,12 @@ class InlineQuestion:
                 misfits += 1
         characters = [Found(one.names, one.gender, spans.pop(one.id, [])) for one in reply.characters]
         pronouns = {word.casefold() for word in reply.pronouns}
-        return read_chains(self.passage, characters, misfits, offered=None, pronouns=pronouns)
+        chains = read_chains(self.passage, characters, misfits, offered=None, pronouns=pronouns)
+        if not isinstance(reply, VoicedInlineReply):
+            return chains
+        quotations = Quotations(self.passage)
+        voices = quotations.read([one.id for one in reply.characters], reply.speech, reply.narrator)
+        return quotations.added_to(chains, voices)
 
     def shorter(self) -> list["InlineQuestion"]:
         return [InlineQuestion(half, self.template) for half in self.passage.halves()]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from pydantic import BaseModel
@@ -13,6 +13,7 @@ from llmnet.llm.calls.client import Client
 from llmnet.llm.calls.request import Request, digest
 from llmnet.llm.reading.chains import Chains, Found, read_chains
 from llmnet.llm.reading.passages import Passage, bracketed, nested
+from llmnet.llm.reading.speech import Quotations, Speech, asks_for_voices
 from llmnet.llm.template import Template
 
 
@@ -24,6 +25,19 @@ class MarkedCharacter(BaseModel):
 
 class MarkedReply(BaseModel):
     characters: list[MarkedCharacter]
+
+
+class NumberedCharacter(BaseModel):
+    id: int
+    names: list[str]
+    gender: Gender
+    mentions: list[int]
+
+
+class VoicedMarkedReply(BaseModel):
+    characters: list[NumberedCharacter]
+    narrator: int | None = None
+    speech: list[Speech] = []
 
 
 @dataclass(frozen=True)
@@ -39,19 +53,29 @@ class MarkedQuestion:
         return self.passage.span
 
     def request(self) -> Request:
-        text = bracketed(self.passage.text, [(mark, number) for number, mark in enumerate(self.marks)])
-        marks = len(self.marks)
-        bounds = {"characters": 3 + marks // 4, "names": 6, "mentions": marks}
-        return Request(self.template.fill(passage=text), MarkedReply, 40 + round(3.2 * marks), bounds)
+        text, marks = self.passage.text, [(mark, number) for number, mark in enumerate(self.marks)]
+        tokens = 40 + round(3.2 * len(marks))
+        bounds = {"characters": 3 + len(marks) // 4, "names": 6, "mentions": len(marks)}
+        if not asks_for_voices(self.template):
+            return Request(self.template.fill(passage=bracketed(text, marks)), MarkedReply, tokens, bounds)
+        quotations = Quotations(self.passage)
+        prompt = self.template.fill(passage=bracketed(text, marks, quotations.tags), quotations=len(quotations.quotes))
+        return Request(prompt, VoicedMarkedReply, tokens + quotations.reply_tokens, bounds | quotations.bounds)
 
-    def read(self, reply: MarkedReply) -> Chains:
-        known = range(len(self.marks))
+    def read(self, reply: MarkedReply | VoicedMarkedReply) -> Chains:
+        known, offered = range(len(self.marks)), set(self.marks)
         found = [
             Found(one.names, one.gender, [self.marks[number] for number in one.mentions if number in known])
             for one in reply.characters
         ]
         misfits = sum(number not in known for one in reply.characters for number in one.mentions)
-        return read_chains(self.passage, found, misfits, offered=set(self.marks))
+        if isinstance(reply, MarkedReply):
+            return read_chains(self.passage, found, misfits, offered=offered)
+        quotations = Quotations(self.passage)
+        voices = quotations.read([one.id for one in reply.characters], reply.speech, reply.narrator)
+        implied = quotations.implied(voices, sorted(offered.difference(*(one.spans for one in found))))
+        found = [replace(one, spans=[*one.spans, *implied[index]]) for index, one in enumerate(found)]
+        return quotations.added_to(read_chains(self.passage, found, misfits, offered=offered), voices)
 
     def shorter(self) -> list["MarkedQuestion"]:
         spans = [self.passage.in_book(mark) for mark in self.marks]

@@ -4,11 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from llmnet.annotations import Annotations
-from llmnet.annotations import Decision as Decision
-from llmnet.annotations import Pair as Pair
-from llmnet.annotations import PassageGraph as PassageGraph
-from llmnet.llm.reading.chains import Chains as Chains
-from llmnet.llm.reading.chains import collect_chains as collect_chains
 from llmnet.llm.tasks.spatial.question import Labelled, SpatialQuestion, spatial_questions
 from llmnet.llm.tasks.task import Book, Stage, Task, unzipped
 from llmnet.llm.template import Template, Variables
