@@ -131,4 +131,4 @@ class Quotations:
 def _standing_for(mentions: Collection[Mention], offset: int, body: int) -> Span | None:
     """A name if there is one. The context's mentions come last, since the book keeps another reply's for it."""
     best = min(mentions, key=lambda m: (m.start < body, m.kind != "name", abs(m.start - offset)), default=None)
-    return best and (best.start, best.end)
+    return (best.start, best.end) if best else None
