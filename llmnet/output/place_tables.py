@@ -6,11 +6,15 @@ from collections.abc import Iterator
 from llmnet.output.csv_file import Table
 from llmnet.output.evidence import excerpts_of_placements
 from llmnet.places import Mobility, itineraries
+from llmnet.places.model import Place
 from llmnet.result import Result
 
 MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
 
-_PLACES = ("id", "name", "kind", "setting", "scope", "aliases", "mentions", "placements")
+_PLACES = (
+    "id", "name", "kind", "setting", "scope", "aliases", "mentions", "placements",
+    "level", "within", "latitude", "longitude", "radius_km", "located_by",
+)  # fmt: skip
 _PLACEMENTS = (
     "character", "place", "relation", "temporal_span", "narrative_tense",
     "character_start", "character_end", "place_start", "place_end", "chapter",
@@ -30,7 +34,7 @@ def place_tables(result: Result) -> dict[str, Table]:
     """The tables by name. Without places, they have no rows."""
     used = Counter(placement.place for placement in result.geography.placements)
     places = (
-        (p.id, p.name, p.kind, p.setting, p.scope, "|".join(p.aliases), len(p.mentions), used[p.id])
+        (p.id, p.name, p.kind, p.setting, p.scope, "|".join(p.aliases), len(p.mentions), used[p.id], *_position(p))
         for p in result.geography.places
     )
     return {
@@ -38,6 +42,10 @@ def place_tables(result: Result) -> dict[str, Table]:
         "placements": Table(_PLACEMENTS, _placement_rows(result)),
         "itineraries": Table(_ITINERARIES, _itinerary_rows(result)),
     }
+
+
+def _position(place: Place) -> tuple[object, ...]:
+    return place.level, place.within, *(place.location or (None, None, None)), place.located_by
 
 
 def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:

@@ -8,8 +8,8 @@ from typing import cast
 from llmnet.annotations import PlaceMention
 from llmnet.corrections.model import Corrections
 from llmnet.lang import alias_key
+from llmnet.places.draft import Draft
 from llmnet.places.model import Setting
-from llmnet.places.unify import Draft
 
 
 class _Index:
@@ -81,6 +81,9 @@ def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:
         moved = {mention: alias for mention, alias in draft.mentions.items() if alias_key(alias) == key}
         draft.mentions = {mention: alias for mention, alias in draft.mentions.items() if mention not in moved}
         parts.append(replace(draft, name="", mentions=moved))
+        # The name that the place went by is the real one: "town" is not London once it is split from it.
+        unmapped = draft if alias_key(draft.name) == key else parts[-1]
+        unmapped.location = None
         if alias_key(draft.name) == key:
             draft.name = ""
     return parts

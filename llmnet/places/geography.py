@@ -1,6 +1,7 @@
 """From place mentions and labelled pairs to places and placements."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from llmnet.annotations import Annotations, Pair
 from llmnet.cast.model import Cast
@@ -8,9 +9,14 @@ from llmnet.corrections.model import Corrections
 from llmnet.identity.naming import by_span
 from llmnet.lang import unique_ids
 from llmnet.places.edits import correct
+from llmnet.places.households import settle
 from llmnet.places.model import Geography, Place, Placement
+from llmnet.places.nesting import nest
 from llmnet.places.unify import unify
 from llmnet.text.document import Document
+
+WIDEST_LENDER = 300
+"""The radius in kilometres of the greatest place whose coordinates go to the invented ones inside it."""
 
 _UNCORRECTED = Corrections()
 
@@ -18,11 +24,15 @@ _UNCORRECTED = Corrections()
 def build_geography(
     document: Document, annotations: Annotations, cast: Cast, corrections: Corrections = _UNCORRECTED
 ) -> Geography:
-    """Unify the place mentions, apply the user's corrections, and place the cast."""
+    """Unify the place mentions, nest and locate the places, apply the user's corrections, and place the cast."""
     if not annotations.places:
         return Geography()
-    drafts = correct(unify(document, annotations, cast), annotations.places, corrections)
+    drafts = unify(document, annotations, cast)
+    nest(document, drafts)
+    homes = settle(document, cast, drafts)
+    drafts = correct([draft for draft in drafts if draft.mentions], annotations.places, corrections)
     drafts.sort(key=lambda draft: (-len(draft.mentions), min(mention.start for mention in draft.mentions)))
+    ids = dict(zip(drafts, unique_ids([draft.label for draft in drafts]), strict=True))
     places = tuple(
         Place(
             id=place_id,
@@ -32,10 +42,39 @@ def build_geography(
             setting=draft.decide_setting(),
             mentions=tuple(sorted((mention.start, mention.end) for mention in draft.mentions)),
             scope=draft.scope,
+            level=draft.level,
+            within=next((ids[outer] for outer in draft.enclosing() if outer in ids), None),
+            location=draft.location,
+            located_by=place_id if draft.location else None,
         )
-        for place_id, draft in zip(unique_ids([draft.label for draft in drafts]), drafts, strict=True)
+        for draft, place_id in ids.items()
     )
-    return Geography(places, _placements(document, annotations.pairs, cast, places))
+    housed = {person: ids[home.final] for person, home in homes.items() if home.final in ids}
+    return _with_inherited(Geography(places, _placements(document, annotations.pairs, cast, places), housed))
+
+
+def enclose(geography: Geography, within: Mapping[str, str]) -> Geography:
+    """Put places that are in none so far inside others, by id, as the scenes show that a room is in a house."""
+    places = dict(geography.by_id)
+    for inner, outer in within.items():
+        top = places[outer]
+        while top.within:
+            top = places[top.within]
+        if not places[inner].within and top.id != inner:
+            places[inner] = replace(places[inner], within=outer)
+    return _with_inherited(replace(geography, places=tuple(places.values())))
+
+
+def _with_inherited(geography: Geography) -> Geography:
+    """Give each place with no location of its own that of the nearest place around it, unless that is vast."""
+
+    def located(place: Place) -> Place:
+        holder = next((outer for outer in geography.lineage(place.id) if outer.located_by == outer.id), None)
+        if holder is None or holder is place or not holder.location or holder.location.radius > WIDEST_LENDER:
+            return place
+        return replace(place, location=holder.location, located_by=holder.id)
+
+    return replace(geography, places=tuple(map(located, geography.places)))
 
 
 def _placements(

@@ -1,16 +1,18 @@
 """Decides which place mentions refer to the same place."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from llmnet.annotations import Annotations, PlaceKind, PlaceMention
 from llmnet.cast.model import Cast, Character
 from llmnet.lang import alias_key
+from llmnet.places.draft import Draft
 from llmnet.places.homes import home_owners
-from llmnet.places.lexicon import GENERAL, WORDS, setting_of
-from llmnet.places.model import Scope, Setting
+from llmnet.places.lexicon import GENERAL, WORDS
+from llmnet.places.model import Setting
+from llmnet.places.names import false_names, join_names
+from llmnet.places.namesakes import locate
 from llmnet.places.phrases import Phrase, parse_phrase
 from llmnet.text.document import Document
 
@@ -20,51 +22,13 @@ CHAIN_REACH = 200
 """How many tokens back a chain is trusted to say what "there" or "the house" is."""
 
 
-@dataclass(eq=False)
-class Draft:
-    """A place being put together. Each mention has the alias that it gave, or "" if it only points here."""
-
-    phrase: Phrase
-    name: str = ""
-    chapter: int | None = None
-    setting: Setting | None = None
-    mentions: dict[PlaceMention, str] = field(default_factory=dict)
-
-    @property
-    def aliases(self) -> list[str]:
-        return [alias for alias, _ in Counter(filter(None, self.mentions.values())).most_common()]
-
-    @property
-    def kind(self) -> PlaceKind:
-        votes = Counter(mention.kind for mention, alias in self.mentions.items() if alias)
-        return (votes or Counter(mention.kind for mention in self.mentions)).most_common(1)[0][0]
-
-    @property
-    def label(self) -> str:
-        """The name to show. A place that lasts for one scene is told from its namesakes by its chapter."""
-        return self.name or self.aliases[0] + (f" (ch. {self.chapter})" if self.chapter else "")
-
-    @property
-    def scope(self) -> Scope:
-        return "name" if self.phrase.form == "name" else "scene" if self.chapter else "book"
-
-    def decide_setting(self) -> Setting:
-        return self.setting or setting_of(self.phrase.group, self.kind, name=self._own_name)
-
-    @property
-    def _own_name(self) -> str:
-        return next(iter(self.aliases), self.name) if self.phrase.form == "name" else ""
-
-    def absorb(self, other: "Draft") -> None:
-        self.mentions |= other.mentions
-        other.mentions = {}
-
-
 def unify(document: Document, annotations: Annotations, cast: Cast) -> list[Draft]:
     """Group mentions into places. Those that point at nothing known, and people's names, are left out."""
-    vocabulary = set(document.words)
-    phrases = _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in annotations.places})
-    names, rejected = _gather_names(document, phrases, cast)
+    phrases = phrases_of(document, annotations.places)
+    names, rejected = gather_names(document, phrases, cast)
+    locate(document, list(names.values()), annotations.mentions)
+    join_names(document, names)
+    names = {words: draft.final for words, draft in names.items()}
     owners = {m.end: character for character in cast.characters for m in character.mentions}
     characters = {(m.start, m.end) for character in cast.characters for m in character.mentions}
     bare_homes = (p.shown[0] for p in phrases.values() if p.form == "pointer" and document.phrase(*p.shown) == "home")
@@ -94,6 +58,9 @@ def unify(document: Document, annotations: Annotations, cast: Cast) -> list[Draf
         elif key := _lasting_key(document, phrase, owner):
             if key not in lasting:
                 lasting[key] = _lasting_draft(phrase, owner)
+                lasting[key].within = (
+                    None if "".join(phrase.words[-1:]) in WORDS["outside"] else names.get(phrase.anchor)
+                )
                 drafts.append(lasting[key])
             draft = lasting[key]
         else:
@@ -106,7 +73,26 @@ def unify(document: Document, annotations: Annotations, cast: Cast) -> list[Draf
         draft.mentions[mention] = alias
         if mention.chain is not None and phrase.form != "pointer":
             in_chain[chapter, mention.chain] = draft, token
-    return drafts
+    _join_town(drafts, lasting.get(("unique", ("town",))))
+    return [draft for draft in drafts if draft.mentions]
+
+
+def _join_town(drafts: Sequence[Draft], town: Draft | None) -> None:
+    """In a book that is set in Britain, "in town" and "to town" mean London."""
+    real = [(draft, draft.entry) for draft in drafts if draft.entry]
+    london = next((draft for draft, entry in real if (entry.name, entry.country) == ("London", "GB")), None)
+    british = sum(len(draft.mentions) * (1 if entry.country == "GB" else -1) for draft, entry in real)
+    if town and london and british > 0:
+        bare = {mention: alias for mention, alias in town.mentions.items() if alias in ("town", "")}
+        london.name = london.label
+        london.mentions |= bare
+        town.mentions = {mention: alias for mention, alias in town.mentions.items() if mention not in bare}
+
+
+def phrases_of(document: Document, mentions: Iterable[PlaceMention]) -> dict[PlaceMention, Phrase]:
+    """What each mention says."""
+    vocabulary = set(document.words)
+    return _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions})
 
 
 def _distinct(phrases: Mapping[PlaceMention, Phrase]) -> dict[PlaceMention, Phrase]:
@@ -127,41 +113,16 @@ def _recall(seen: Mapping[Hashable, tuple[Draft, int]], key: Hashable, since: in
     return seen[key][0] if key in seen and seen[key][1] >= since else None
 
 
-def _gather_names(
+def gather_names(
     document: Document, phrases: Mapping[PlaceMention, Phrase], cast: Cast
 ) -> tuple[dict[tuple[str, ...], Draft], set[tuple[str, ...]]]:
-    """The named places by each of their names, and those that are more often a person's, or list several places."""
+    """A draft for each name, and the names that are no place's."""
     names: dict[tuple[str, ...], Draft] = {}
     for mention, phrase in phrases.items():
         if phrase.form == "name":
             names.setdefault(phrase.words, Draft(phrase)).mentions[mention] = _alias(document, phrase, None)
-    as_person = Counter(
-        alias_key(document.phrase(m.start, m.end)) for c in cast.characters for m in c.mentions if m.kind == "name"
-    )
-    people = {words for words, draft in names.items() if as_person[alias_key(draft.label)] >= len(draft.mentions)}
-    lists = {words for words in names if "and" in words and words[: words.index("and")] in names}
-    names = {words: draft for words, draft in names.items() if words not in people and words not in lists}
-    _join_short_names(names)
-    return names, people | lists
-
-
-def _join_short_names(names: dict[tuple[str, ...], Draft]) -> None:
-    """Join "Donwell" and "the Abbey" to "Donwell Abbey", unless the short name has several long ones or is a town's."""
-    longer: dict[tuple[str, ...], list[Draft]] = defaultdict(list)
-    for words, draft in names.items():
-        if len(words) > 1 and words[-1] in WORDS["optional"]:
-            longer[words[:-1]].append(draft)
-            longer[words[-1:]].append(draft)
-    for words, drafts in longer.items():
-        full = max(drafts, key=lambda draft: len(draft.mentions))
-        short = names.get(words)
-        dominant = len(full.mentions) >= 0.8 * sum(len(draft.mentions) for draft in drafts) > 0
-        if not short or short is full or not dominant:
-            continue
-        if words == full.phrase.words[-1:] or short.kind == full.kind != "GPE":
-            full.name = full.label
-            names.update(dict.fromkeys((words, short.phrase.words), full))
-            full.absorb(short)
+    rejected = false_names(document, names, cast)
+    return {words: draft for words, draft in names.items() if words not in rejected}, rejected
 
 
 def _stands_for(phrase: Phrase, place: Draft, named_kind: PlaceKind | None) -> bool:
@@ -201,7 +162,8 @@ def _lasting_key(document: Document, phrase: Phrase, owner: Character | None) ->
 
 def _lasting_draft(phrase: Phrase, owner: Character | None) -> Draft:
     name = f"{owner.name}'s {' '.join(phrase.words)}" if owner and phrase.words else ""
-    return Draft(phrase, name, setting="indoor" if owner and _owned_noun(phrase) == ("house",) else None)
+    setting: Setting | None = "indoor" if owner and _owned_noun(phrase) == ("house",) else None
+    return Draft(phrase, name, setting=setting, owner=owner.id if owner else None)
 
 
 def _alias(document: Document, phrase: Phrase, owner: Character | None) -> str:

@@ -1,0 +1,153 @@
+"""Decides how great each place is, and which other one encloses it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+
+import numpy as np
+
+from llmnet.places.draft import Draft
+from llmnet.places.gazetteer import Entry
+from llmnet.places.lexicon import WORDS
+from llmnet.places.model import LEVELS, Level
+from llmnet.places.usage import Usage, nearness, usage_of
+from llmnet.text.document import Document
+
+PASSAGE, SENTENCE = 1500, 40
+"""The reach in tokens at which two names are near in the narration, and at which they are named together."""
+AFFINITY = 0.45
+"""The affinity that puts a place in a region or town."""
+COMPANY = 0.6
+"""The share of the towns named around a street or building that puts it in one of them."""
+
+_OF_SORT: dict[str, Level] = {"part": "house", "town": "town", "region": "region", "country": "country"}
+_ADDRESS = {"in": 2, ", in": 2, "is in": 2, "was in": 2, "at": 2, ", at": 1, ",": 1}
+"""The votes that the words between two names give to the first being inside the second."""
+
+
+def level_of(draft: Draft, usage: Usage | None = None) -> Level:
+    """A place's level, from the gazetteer, or else its head noun, or else the `usage` of its name."""
+    group, noun = draft.phrase.group, "".join(draft.phrase.words[-1:])
+    if draft.entry:
+        return "country" if draft.entry.sort == "continent" else _OF_SORT.get(draft.entry.sort, "other")
+    if noun in WORDS["settlements"]:
+        return "town"
+    if noun in WORDS["provinces"] or (usage and noun.endswith("shire")):
+        return "region"
+    if usage is None:
+        if group == "room" or noun in WORDS["home_grounds"]:
+            return "room"
+        is_home = draft.owner and noun in ("", "home")
+        is_house = is_home or group in ("building", "grounds") or noun in WORDS["sites"]
+        return "house" if is_house else "other"
+    if group in ("room", "building", "grounds") or noun in WORDS["sites"] or noun in WORDS["seats"]:
+        return "room" if noun == "room" else "house"
+    if not usage.is_locative or (draft.kind == "LOC" and usage.after(("at",)) < 2):
+        return "other"
+    at, is_bare = usage.after(("at",)), not draft.label.startswith("the ")
+    if draft.kind == "GPE" and is_bare and (usage.is_town_like or at < 8):
+        return "town"
+    return "house" if at or draft.kind == "FAC" else "other"
+
+
+def nest(document: Document, drafts: Sequence[Draft]) -> None:
+    """Set each draft's `level`, and its `within` where the gazetteer or the text shows it."""
+    usages = {draft: usage_of(document, draft) for draft in drafts if draft.scope == "name"}
+    for draft in drafts:
+        draft.level = level_of(draft, usages.get(draft))
+    real = {draft: draft.entry for draft in usages if draft.entry}
+    for draft, entry in real.items():
+        holders = [other for other in real if _holds(real[other], entry)]
+        draft.within = min(holders, key=lambda other: real[other].location.radius, default=None)
+    unplaced = [draft for draft in usages if not draft.entry and draft.level in ("house", "town", "region")]
+    stated = _stated(document, list(usages))
+    for draft in unplaced:
+        draft.within = stated.get(draft)
+    _by_association(document, [draft for draft in unplaced if not draft.within], usages)
+    for draft in drafts:
+        if draft.scope != "name" and draft.within and not _is_greater(draft.within.final, draft):
+            draft.within = None
+
+
+def _is_greater(outer: Draft, inner: Draft) -> bool:
+    ranks = LEVELS.index(inner.level) if inner.level != "other" else 0, LEVELS.index(outer.level)
+    return outer.level != "other" and ranks[0] < ranks[1]
+
+
+def _holds(outer: Entry, inner: Entry) -> bool:
+    """Whether one real place is inside another. The gazetteer lists a city's districts as towns."""
+    if outer.sort == "town" and inner.sort == "town":
+        is_city = outer.population > min(max(10 * inner.population, 500_000), 5_000_000) > inner.population
+        return is_city and outer.location.distance(inner.location) < 0.75 * outer.location.radius
+    return outer.number in inner.inside and (inner.sort == "part" or outer.location.radius > inner.location.radius)
+
+
+def _stated(document: Document, named: Sequence[Draft]) -> dict[Draft, Draft]:
+    """What the text says outright: "Enscombe is in Yorkshire", "Hunsford, Kent", "the Crown at Highbury"."""
+    mentions = sorted(((m, d) for d in named for m, alias in d.mentions.items() if alias), key=lambda x: x[0].start)
+    starts = document.token_at([mention.start for mention, _ in mentions]).tolist()
+    ends = document.token_after([mention.end for mention, _ in mentions]).tolist()
+    votes: dict[Draft, Counter[Draft]] = defaultdict(Counter)
+    for index, (_, inner) in enumerate(mentions):
+        end = ends[index]
+        for later in range(index + 1, min(index + 3, len(mentions))):
+            between, outer = " ".join(document.words[end : min(starts[later], end + 3)]), mentions[later][1]
+            following = document.words[ends[later] : ends[later] + 2]
+            is_list = between == "," and not {"and", "or"}.isdisjoint(following)
+            if between in _ADDRESS and _is_greater(outer, inner) and not is_list:
+                votes[inner][outer] += _ADDRESS[between]
+            if between not in ("near", ", near"):
+                break
+            end = ends[later]
+    return {inner: found.most_common(1)[0][0] for inner, found in votes.items()}
+
+
+def _is_urban(house: Draft) -> bool:
+    """Whether a name is that of a street, an inn or the like, and not of a country seat."""
+    return house.label.startswith("the ") or house.phrase.words[-1] in WORDS["urban"]
+
+
+def _by_association(document: Document, unplaced: Sequence[Draft], usages: Mapping[Draft, Usage]) -> None:
+    """Put towns in regions, and then houses in towns or regions, by the company that their names keep.
+
+    Narration names the places where the story is, while speech names those where it is not, so speech counts only
+    where two places are named in one breath.
+    """
+    spoken = document.spoken()
+    tokens = {draft: usage.tokens for draft, usage in usages.items()}
+    for draft in usages:
+        if draft.entry and draft.within and draft.within.level == "town":  # to name the Strand is to name London
+            tokens[draft.within] = np.concatenate([tokens[draft.within], usages[draft].tokens])
+    narrated = {draft: own[~spoken[own]] for draft, own in tokens.items()}
+
+    @cache
+    def near(first: Draft, second: Draft) -> np.ndarray:
+        scales = (narrated, PASSAGE), (tokens, SENTENCE)
+        return np.array([nearness(where[first], where[second], reach) for where, reach in scales])
+
+    def affinity(first: Draft, second: Draft) -> float:
+        """The cosine of where two names stand in the book, at both reaches."""
+        return float(near(first, second) / (np.sqrt(near(first, first) * near(second, second)) + 1e-9) @ (1, 3))
+
+    often = sorted((draft for draft in usages if len(tokens[draft]) >= 3), key=lambda draft: -len(tokens[draft]))
+    regions = [d for d in often if d.level == "region" and d.kind != "LOC"][:10]
+    countries = {draft: draft.entry.country for draft in often[:20] if draft.entry and draft.entry.country}
+    towns = [d for d in often if d.level == "town" and not (d.within and d.within.level == "town")][:15]
+    for draft in unplaced:
+        count = len(tokens[draft])
+        if draft.level == "region":
+            continue
+        is_seat = draft.level == "house" and not _is_urban(draft)
+        options: dict[Draft, float] = {}
+        if count >= 4 and (is_seat or draft.level == "town"):
+            nearest = max(countries, key=partial(affinity, draft), default=None)
+            country = nearest and countries[nearest]
+            options = {r: 1.3 * affinity(draft, r) for r in regions if countries.get(r, country) == country}
+            if is_seat:
+                options |= {t: affinity(draft, t) for t in towns if not t.entry and len(tokens[t]) >= 0.4 * count}
+        elif draft.level == "house" and not is_seat and usages[draft].is_locative:
+            company = {town: float(near(draft, town) @ (1, 10)) for town in towns}
+            total = sum(company.values()) + 0.5 * count
+            options = {town: AFFINITY / COMPANY * share / total for town, share in company.items()}
+        if options and max(options.values()) >= AFFINITY:
+            draft.within = max(options, key=options.__getitem__)

@@ -1,0 +1,1 @@
+"""Builds the gazetteer and the outline of the land, and fits the model that chooses among namesakes."""
