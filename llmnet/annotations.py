@@ -124,13 +124,17 @@ class Gap:
 class Decision:
     """One change to the cast proposed by the hybrid method, addressed by alias like a user's correction.
 
-    `value` is the gender for `gender`, and a range of chapters such as `4-9` (or nothing, for all) for `narrator`.
+    `value` is the gender for `gender`, and otherwise chapters such as `4-9` or `3,7` (or nothing, for all). `assign`
+    gives the uses that `holder` has `to` someone, who may be `new`. `cut` has a name and then those that it holds.
     """
 
-    action: Literal["merge", "split", "drop", "gender", "narrator"]
+    action: Literal["merge", "split", "drop", "gender", "narrator", "assign", "cut", "rename"]
     names: tuple[str, ...]
     value: str = ""
     reason: str = ""
+    holder: str = ""
+    to: str = ""
+    new: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,17 +3,17 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from llmnet import Notice
 from llmnet.annotations import Annotations
-from llmnet.cast import build_cast
-from llmnet.corrections.check import Named, Names, check_against_text, names_of, without_effect
-from llmnet.corrections.conflicts import conflicts
-from llmnet.corrections.file import CastFile, Subject, read_cast_file
+from llmnet.cast import correct, infer
+from llmnet.corrections.check import Names, check_against_text, faults_of, names_of, places_without_effect
+from llmnet.corrections.file import CastFile, read_cast_file
+from llmnet.corrections.inferred import Inferred
 from llmnet.corrections.model import Corrections
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
@@ -123,7 +123,7 @@ def extract(
     strays = stray_cast_files(folder) if folder else []
     stored, outdated = with_earlier_tasks(Stored(document, extraction.annotations, options, run), folder)
     removed = [f"{path.name} was for another text, and is removed. Run its --task again." for path in outdated]
-    result = _corrected(stored, file, late_mistakes + strays + removed)
+    result = Opened(stored).result(file, late_mistakes + strays + removed, checked=True)
     if folder:
         with locked(folder, create=True):  # another run may have written here while the model ran
             _check_replacement(folder, document, stored.annotations, name, overwrite)
@@ -167,12 +167,56 @@ def assemble(
     annotations: Annotations,
     options: BuildOptions | None = None,
     corrections: Corrections | None = None,
+    inferred: Inferred | None = None,
 ) -> Result:
     """Everything that follows from the annotations. It loads no model and touches no file."""
     options, corrections = options or BuildOptions(), corrections or Corrections()
-    cast = build_cast(document, annotations, rules=options.rules, corrections=corrections)
+    cast = correct(inferred or infer(document, annotations, options.rules), corrections)
     geography = build_geography(document, annotations, cast, corrections)
     return Result(document, annotations, cast, geography, corrections, options)
+
+
+@dataclass(frozen=True)
+class Opened:
+    """What a folder stores and all that is inferred from it, kept so that new corrections take a moment."""
+
+    stored: Stored
+
+    @classmethod
+    def read(cls, folder: AnyPath) -> "Opened":
+        return cls(read_stored(_path(folder)))
+
+    @cached_property
+    def inferred(self) -> Inferred:
+        return infer(self.stored.document, self.stored.annotations, self.stored.options.rules)
+
+    @cached_property
+    def text_hash(self) -> str:
+        return text_hash(self.stored.document.text)
+
+    def _assemble(self, corrections: Corrections) -> Result:
+        return assemble(self.stored.document, self.stored.annotations, self.stored.options, corrections, self.inferred)
+
+    def names(self) -> Names:
+        """The names of the characters and places before any correction."""
+        return _names(self._assemble(Corrections()))
+
+    def result(self, file: CastFile, notices: Sequence[str] = (), *, checked: bool = False) -> Result:
+        """The result with some corrections. Unless they are `checked`, a mistake in them raises an error."""
+        document, annotations = self.stored.document, self.stored.annotations
+        if not checked:
+            check_against_text(file, document, self.text_hash, self.names)
+        result = self._assemble(file.corrections)
+        faults = [*faults_of(result.cast.changes, lambda: _names(result))]
+        faults += places_without_effect(
+            file.corrections,
+            annotations,
+            result.geography.places,
+            lambda: build_geography(document, annotations, result.cast, Corrections()).places,
+        )
+        brief = replace(file, path=Path(file.path.name))
+        unused = [*notices, *(brief.at(line, message.strip()) for line, message in sorted(set(faults)))]
+        return replace(result, run=describe_run(result, self.stored.run, unused))
 
 
 def _open(folder: Path, **changes: object) -> Result:
@@ -185,9 +229,7 @@ def _open(folder: Path, **changes: object) -> Result:
             if getattr(options, name) != getattr(stored.options, name):
                 option = f"--{name.replace('_', '-')} {getattr(options, name)}"
                 raise UsageError(f"{option} {NEEDS_POSITIONS}. Extract the book again, with it or by another method.")
-    file = read_cast_file(folder / CAST)
-    check_against_text(file, stored.document, text_hash(stored.document.text), lambda: _found_names(stored))
-    result = _corrected(replace(stored, options=options), file, stray_cast_files(folder))
+    result = Opened(replace(stored, options=options)).result(read_cast_file(folder / CAST), stray_cast_files(folder))
     changed = upgrade_notices(folder, stored.run.get("llmnet", ""), result.cast.characters)
     return replace(result, run={**result.run, "changed_by_upgrade": changed})
 
@@ -210,32 +252,11 @@ def _corrections_before_extraction(folder: Path | None, document: Document) -> C
             earlier = read_stored(folder)
         except LlmnetError:
             return {"character": (), "place": ()}
-        return _found_names(earlier) if earlier.document.text == document.text else {"character": (), "place": ()}
+        return Opened(earlier).names() if earlier.document.text == document.text else {"character": (), "place": ()}
 
     file = read_cast_file(folder / CAST)
     check_against_text(file, document, text_hash(document.text), names_found_earlier)
     return file
-
-
-def _corrected(stored: Stored, file: CastFile, unused: list[str]) -> Result:
-    document, annotations = stored.document, stored.annotations
-    result = assemble(document, annotations, stored.options, file.corrections)
-
-    @cache
-    def uncorrected(subject: Subject) -> Sequence[Named]:
-        if subject == "place":
-            return build_geography(document, annotations, result.cast, Corrections()).places
-        return build_cast(document, annotations, rules=stored.options.rules).characters
-
-    faults = without_effect(file, document, annotations, _names(result), uncorrected)
-    faults += conflicts(file, result.cast.characters, result.cast.ambiguous, lambda: uncorrected("character"))
-    brief = replace(file, path=Path(file.path.name))
-    unused = unused + [brief.at(line, message.strip()) for line, message in sorted(set(faults))]
-    return replace(result, run=describe_run(result, stored.run, unused))
-
-
-def _found_names(stored: Stored) -> Names:
-    return _names(assemble(stored.document, stored.annotations, stored.options))
 
 
 def _names(result: Result) -> Names:

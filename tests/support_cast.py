@@ -4,6 +4,7 @@ import re
 
 from llmnet.annotations import Annotations, Mention, Quotation
 from llmnet.cast import build_cast
+from llmnet.corrections.file import parse_cast_file
 from llmnet.lang.en.pronouns import person_of
 from llmnet.text import parse_text
 
@@ -31,7 +32,12 @@ def annotated(marked, **more):
     return document, Annotations(tuple(mentions), quotations=tuple(quotations), **more)
 
 
-def cast_of(marked, decisions=(), weak_chains=False, **options):
+def corrections_of(source):
+    return parse_cast_file(source).corrections
+
+
+def cast_of(marked, decisions=(), weak_chains=False, yaml="", **options):
+    options["corrections"] = corrections_of(yaml)
     return build_cast(*annotated(marked, decisions=tuple(decisions), weak_chains=weak_chains), **options)
 
 

@@ -1,83 +1,123 @@
-"""From annotations to the cast."""
+"""From what was inferred, and the corrections to it, to the cast."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from llmnet.annotations import Annotations, Mention
-from llmnet.cast.characters import Roles, describe, doubts_of
-from llmnet.cast.model import Cast
-from llmnet.cast.voiced import given_by, narration_of, speeches_of
-from llmnet.corrections.apply import Bearers, from_decisions, overruled
-from llmnet.corrections.model import Corrections
-from llmnet.identity.naming import by_span
-from llmnet.identity.resolver import Identities, resolve
-from llmnet.identity.survey import survey, vertices_of
+from llmnet.annotations import Annotations, PassageGraph
+from llmnet.cast.characters import describe, doubts_of, handle_of
+from llmnet.cast.inference import infer
+from llmnet.cast.model import Cast, Character, Narrated, Speech
+from llmnet.corrections.apply import Step, apply, in_order
+from llmnet.corrections.changes import describe_changes, seems_idle
+from llmnet.corrections.decisions import from_decisions
+from llmnet.corrections.inferred import Inferred
+from llmnet.corrections.ledger import Ledger
+from llmnet.corrections.model import Corrections, Entry, flattened
+from llmnet.corrections.people import People
+from llmnet.identity.survey import vertices_of
+from llmnet.lang import alias_key
 from llmnet.options import Rules
 from llmnet.text.document import Document
-from llmnet.voices import find_voices
-from llmnet.voices.model import Person
+from llmnet.voices.model import Person, Unnamed
 
 NO_CORRECTIONS = Corrections()
+_TRIED_ALONE = 6
+"""How many entries that seem idle are left out one by one, if leaving them all out changes the cast."""
 
 
-def _correct(identities: Identities, annotations: Annotations, corrections: Corrections) -> Roles:
-    """Who bears each use once the hybrid method's merges and splits are made, and then the user's."""
-    bearers = Bearers(identities.survey.uses, list(identities.bearers), dict(corrections.people.rename))
-    proposed = from_decisions(annotations.decisions)
-    bearers.edit(proposed)
-    bearers.edit(corrections)
-    return Roles(bearers, overruled(proposed, corrections, bearers))
+class _Applied(NamedTuple):
+    cast: Cast
+    people: People
+    steps: list[Step]
+    characters: dict[Person, Character]
 
 
-def _from_mentions(identities: Identities, annotations: Annotations, rules: Rules, roles: Roles) -> Cast:
-    document, sites, bearers = identities.survey.document, identities.survey.sites, roles.bearers
-    mentions, spans = sites.mentions, by_span(document, sites.mentions)
+def _speeches(ledger: Ledger, ids: Mapping[Person | None, str]) -> Iterator[Speech]:
+    """The lines, with nobody in place of anyone who was dropped. A speaker whom the user set is certain."""
+    nodes, turns = ledger.inferred.nodes, dict[tuple[int, Person | None], int]()
+    for number, line in enumerate(ledger.inferred.voices.lines):
+        speaker, addressee = ledger.owners[nodes.speaker(number)], ledger.owners[nodes.addressee(number)]
+        turn = turns.setdefault((line.turn, speaker), len(turns))
+        confidence = 1.0 if nodes.speaker(number) in ledger.pinned else line.confidence or None
+        hearer = ids.get(addressee) if addressee != speaker else None
+        yield Speech(
+            line.start, line.end, turn, ids.get(speaker), hearer, line.kind, confidence if speaker in ids else None
+        )
 
-    # Where mentions start together, as "her" and "her father" do, a correction means the shortest.
-    starts = {start: index for (start, _), index in spans.items()}
-    starts |= {mention.start: index for index, mention in reversed(list(enumerate(mentions)))}
-    named = {use.mention: owner for use, owner in zip(bearers.uses, bearers.owners, strict=True)}
-    owners = [named.get(index) for index in range(len(mentions))]
-    given = given_by(roles, document, starts)
-    voices = find_voices(document, annotations, sites, owners, given, by_majority=rules == "paper")
 
-    own: dict[Person, list[Mention]] = defaultdict(list)
-    for mention, owner in zip(mentions, voices.owners, strict=True):
-        if owner is not None:
-            own[owner].append(mention)
-    narrators = {told.narrator for told in voices.narration}
-    characters = describe(roles, own, narrators, voices.genders, trusted=not annotations.weak_chains)
+def _vertices(ledger: Ledger, graphs: Sequence[PassageGraph]) -> dict[tuple[int, int], Person | None]:
+    """The person of each of LLM-E2E's vertices. One without a name is the narrator."""
+    vertices = vertices_of(graphs)
+    votes: dict[int, Counter[Person | None]] = defaultdict(Counter)
+    for node, use in ledger.uses.items():
+        votes[use.chain or 0][ledger.bearers[node]] += len(use.name.words) + len(use.name.titles)
+    chosen = {vertices[vertex]: counts.most_common(1)[0][0] for vertex, counts in votes.items()}
+    for vertex in (vertex for vertex in vertices if vertex not in chosen):
+        graph = graphs[vertex[0]]
+        told = (told.narrator for told in ledger.narration if told.start < graph.end and graph.start < told.end)
+        chosen[vertex] = next(told, ledger.current(Unnamed.NARRATOR))
+    return chosen
+
+
+def _apply(inferred: Inferred, own: Sequence[Entry]) -> _Applied:
+    """The cast after an LLM's decisions, and then the user's entries, which are in order."""
+    ledger, proposed = Ledger(inferred), in_order(from_decisions(inferred.annotations.decisions, own))
+    people = People(ledger, [*proposed, *own])
+    steps = apply(people, [*proposed, *own])
+    # Someone whom an entry makes a speaker or a narrator is a character, though no word stands for them.
+    nodes, graphs = inferred.nodes, inferred.annotations.graphs
+    voices = {*ledger.owners[nodes.speaker(0) : len(nodes.owners)], *(told.narrator for told in ledger.narration)}
+    present = [person for step in steps for person in map(ledger.current, step.found.values()) if person in voices]
+    chosen = _vertices(ledger, graphs) if graphs is not None else {}
+    present += [person for person in (*ledger.bearers.values(), *chosen.values()) if chosen and person is not None]
+    characters, dropped = describe(ledger, present)
+    unnamed = {chosen[vertex] for vertex in chosen if not (graphs or ())[vertex[0]].characters[vertex[1]].aliases}
+    characters |= {person: replace(c, narrator=True) for person, c in characters.items() if person in unnamed}
     ids: dict[Person | None, str] = {person: character.id for person, character in characters.items()}
-    doubts = doubts_of(identities.questions, roles, characters)
-    speeches, narration = speeches_of(voices, ids), narration_of(voices, ids)
-    return Cast(tuple(characters.values()), speeches, doubts, ambiguous=bearers.ambiguous, narration=narration)
+    narration = [
+        Narrated(t.start, t.end, ids[t.narrator]) for t in ledger.narration if t.narrator in ids and not chosen
+    ]
+    vertices = {vertex: ids[person] for vertex, person in chosen.items() if person in ids}
+    speeches = tuple(_speeches(ledger, ids))
+    cast = Cast(tuple(characters.values()), speeches, (), vertices, tuple(narration), tuple(dropped))
+    return _Applied(cast, people, steps[len(proposed) :], characters)
 
 
-def _from_graphs(identities: Identities, annotations: Annotations, roles: Roles) -> Cast:
-    document, uses, bearers = identities.survey.document, identities.survey.uses, roles.bearers
-    vertices = vertices_of(annotations.graphs or ())
-    votes: dict[int, Counter[int]] = defaultdict(Counter)
-    for use, owner in zip(uses, bearers.owners, strict=True):
-        votes[use.chain or 0][owner] += len(use.name.words) + len(use.name.titles)
-    chosen: dict[tuple[int, int], Person] = {vertices[v]: counts.most_common(1)[0][0] for v, counts in votes.items()}
-    # A vertex without a name is the narrator.
-    graphs = annotations.graphs or ()
-    unnamed = {vertex: int(document.chapter_at(graphs[vertex[0]].start)) for vertex in vertices if vertex not in chosen}
-    given = given_by(roles, document, {})
-    narrators = {vertex: given.narrators.get(chapter, given.unnamed) for vertex, chapter in unnamed.items()}
-    chosen |= narrators
-    everyone = dict.fromkeys([*bearers.owners, *chosen.values()], ())
-    characters = describe(roles, everyone, {*narrators.values(), *given.narrators.values()}, {}, trusted=True)
-    kept = {vertex: characters[person].id for vertex, person in chosen.items() if person in characters}
-    doubts = doubts_of(identities.questions, roles, characters)
-    return Cast(tuple(characters.values()), doubts=doubts, vertices=kept, ambiguous=bearers.ambiguous)
+def _idle(inferred: Inferred, own: Sequence[Entry], cast: Cast, suspects: Sequence[int]) -> Sequence[int]:
+    """Those of some entries without which the cast is the same."""
+
+    def are_idle(numbers: Sequence[int]) -> bool:
+        return _apply(inferred, [entry for number, entry in enumerate(own) if number not in numbers]).cast == cast
+
+    if not suspects or are_idle(suspects):
+        return suspects
+    return [number for number in suspects[-_TRIED_ALONE:] if len(suspects) > 1 and are_idle([number])]
+
+
+def correct(inferred: Inferred, corrections: Corrections = NO_CORRECTIONS) -> Cast:
+    """The cast with some corrections. This is quick, and leaves `inferred` as it is."""
+    own = in_order(corrections.entries)
+    cast, people, steps, characters = _apply(inferred, own)
+    names = {person: character.name for person, character in characters.items()}
+    idle = _idle(inferred, own, cast, [number for number, step in enumerate(steps) if seems_idle(step, names)])
+    changes = sorted(describe_changes(steps, names, idle), key=lambda change: change.entry.line)
+    answers = [*from_decisions(inferred.annotations.decisions, own), *own]
+    records = [entry.data for entry in corrections.entries if isinstance(entry.data, dict)]
+    typed = {name for name in flattened([list(record.values()) for record in records]) if isinstance(name, str)}
+    typed |= {*people.ledger.by_alias, *people.ledger.added.values(), *names.values()}
+    return replace(
+        cast,
+        doubts=doubts_of(inferred.identities.questions, people, answers, characters),
+        changes=tuple(changes),
+        handles={character.id: handle_of(people, person, character) for person, character in characters.items()},
+        meant={alias_key(name): characters[p].id for name in sorted(typed) if (p := people.find(name)) in characters},
+    )
 
 
 def build_cast(
     document: Document, annotations: Annotations, *, rules: Rules = "default", corrections: Corrections = NO_CORRECTIONS
 ) -> Cast:
     """The characters of a book, with their mentions and speeches, whichever extractor made the annotations."""
-    identities = resolve(survey(document, annotations, rules), rules, keep=corrections.names)
-    roles = _correct(identities, annotations, corrections)
-    if annotations.graphs is not None:
-        return _from_graphs(identities, annotations, roles)
-    return _from_mentions(identities, annotations, rules, roles)
+    return correct(infer(document, annotations, rules), corrections)

@@ -1,99 +1,118 @@
 """Describes each numbered person as a character: name, aliases and gender, and the doubts about them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from llmnet.annotations import Gender, Mention
 from llmnet.cast.model import Character, Doubt
 from llmnet.cast.names import shown_name
-from llmnet.corrections.apply import Bearers
-from llmnet.corrections.model import Corrections
+from llmnet.corrections.ledger import Ledger
+from llmnet.corrections.model import Entry, flattened
+from llmnet.corrections.people import People
 from llmnet.identity.questions import Question
 from llmnet.identity.uses import Use, majority
 from llmnet.lang import alias_key, unique_ids
-from llmnet.lang.en.pronouns import NARRATOR
-from llmnet.voices.model import Person, Unnamed
+from llmnet.lang.en.names import parse_name
+from llmnet.lang.en.pronouns import NARRATOR, PRONOUN_GENDER, person_of
+from llmnet.voices.model import Person
+
+_FEWEST_PRONOUNS = 3
 
 
-class Roles:
-    """Finds people by the names in corrections, which may also bring in someone whom the text never names."""
-
-    def __init__(self, bearers: Bearers, corrections: Corrections) -> None:
-        self.bearers, self.corrections = bearers, corrections
-        self.added: dict[Person, str] = {Unnamed.NARRATOR: NARRATOR}
-        self._renamed = {alias_key(new): alias_key(old) for old, new in corrections.people.rename.items()}
-
-    def find(self, name: str) -> Person | None:
-        keys = (alias_key(name), self._renamed.get(alias_key(name)))
-        added = next((person for person, own in self.added.items() if alias_key(own) in keys), None)
-        return added if (person := self.bearers.find(name)) is None else person
-
-    def add(self, name: str) -> Person:
-        person = self.find(name)
-        if person is None:
-            person = len(self.bearers.uses) + max(self.bearers.owners, default=0) + len(self.added)
-            self.added[person] = name
-        return person
-
-
-def _gender(uses: Sequence[Use], shown: Gender, trusted: bool) -> Gender:
+def gender_of(uses: Sequence[Use], *shown: Gender, trusted: bool) -> Gender:
     """Titles decide, then an LLM's reading, then what the text shows. The cascade's guess from a name never counts."""
     titled = majority(Counter(use.name.gender for use in uses))
     read = majority(Counter(use.gender for use in uses if trusted))
-    return next((gender for gender in (titled, read) if gender != "unknown"), shown)
+    return next((gender for gender in (titled, read, *shown) if gender != "unknown"), "unknown")
 
 
-def _aliases(uses: Sequence[Use], proper: bool) -> tuple[str, ...]:
-    return tuple(
-        alias
-        for alias, _ in Counter(
-            use.alias for use in uses if not proper or (use.name.words and not use.described)
-        ).most_common()
-    )
+def _aliases(uses: Sequence[Use]) -> tuple[str, ...]:
+    proper = [use for use in uses if use.name.words and not use.described]
+    return tuple(alias for alias, _ in Counter(use.alias for use in proper or uses).most_common())
 
 
-def describe(
-    roles: Roles,
-    mentions: Mapping[Person, Sequence[Mention]],
-    narrators: set[Person],
-    shown: Mapping[Person, Gender],
-    *,
-    trusted: bool,
-) -> dict[Person, Character]:
-    """The character of each person who is not dropped, the most mentioned first.
+def _name(ledger: Ledger, person: Person, uses: Sequence[Use], lost: bool) -> str:
+    """A name stays as it was inferred, unless it went to someone else."""
+    name = ledger.inferred.names.get(person, "")
+    if name and lost and uses:
+        words, fresh = parse_name(name).words, shown_name(uses)
+        kept = (alias_key(use.alias) == alias_key(name) or (words[1:] and use.name.words == words) for use in uses)
+        name = name if any(kept) else fresh
+    return ledger.renamed.get(person) or ledger.added.get(person) or name or (shown_name(uses) if uses else NARRATOR)
 
-    `shown` has the genders that the text shows, and `trusted` says whether the extractor's own count too.
-    """
-    uses: dict[Person, list[Use]] = defaultdict(list)
-    for use, owner in zip(roles.bearers.uses, roles.bearers.owners, strict=True):
-        uses[owner].append(use)
-    corrections = roles.corrections
-    renamed = {roles.find(old): new for old, new in corrections.people.rename.items()}
-    genders = {roles.find(name): gender for name, gender in corrections.gender.items()}
-    dropped = set(map(roles.find, corrections.people.drop))
-    people = [person for person in mentions if person not in dropped]
-    people.sort(key=lambda person: (-len(mentions.get(person, ())), -len(uses[person])))
-    characters = []
+
+def _gender(ledger: Ledger, person: Person, uses: Sequence[Use], mentions: Sequence[Mention], lost: bool) -> Gender:
+    """A gender stays as it was inferred, unless some of what showed it went to someone else."""
+    inferred = ledger.inferred
+    own = inferred.genders.get(person, "unknown")
+    joined = [inferred.genders.get(other, "unknown") for other in ledger.joined if ledger.current(other) == person]
+    if person in ledger.genders or (person in inferred.genders and not lost):
+        return ledger.genders.get(person) or gender_of((), own, *joined, trusted=False)
+    words = (person_of(inferred.document.text[m.start : m.end]) for m in mentions if m.kind == "pronoun")
+    votes = Counter(PRONOUN_GENDER[word] for word in words if word in PRONOUN_GENDER)
+    shown = majority(votes) if votes.total() >= _FEWEST_PRONOUNS else "unknown"
+    return gender_of(uses, shown, own, *joined, trusted=not inferred.annotations.weak_chains)
+
+
+def describe(ledger: Ledger, present: Iterable[Person]) -> tuple[dict[Person, Character], list[Character]]:
+    """The characters, the most mentioned first, and those who are dropped. Those `present` need no mention."""
+    identities = ledger.inferred.identities
+    mentions: dict[Person | None, list[Mention]] = defaultdict(list)
+    uses: dict[Person | None, list[Use]] = defaultdict(list)
+    for node, mention in ledger.mentions.items() if ledger.inferred.annotations.graphs is None else ():
+        mentions[ledger.owners[node]].append(mention)
+    for node, use in ledger.uses.items():
+        uses[ledger.bearers[node]].append(use)
+    before = zip(identities.survey.uses, identities.bearers, strict=True)
+    lost = {bearer for use, bearer in before if ledger.bearers[use.mention] != bearer}
+    narrators = {told.narrator for told in ledger.narration}
+    people = [person for person in dict.fromkeys([*mentions, *present]) if person is not None]
+    people.sort(key=lambda person: (-len(mentions[person]), -len(uses[person])))
+    characters = {}
     for person in people:
-        own = tuple(mentions.get(person, ()))
-        aliases = _aliases(uses[person], True) or _aliases(uses[person], False)
-        name = renamed.get(person) or roles.added.get(person) or shown_name(uses[person])
-        gender = genders.get(person) or _gender(uses[person], shown.get(person, "unknown"), trusted)
-        characters.append(Character("", name, aliases, gender, own, person in narrators))
-    ids = unique_ids(character.name for character in characters)
-    return {person: replace(c, id=id) for person, c, id in zip(people, characters, ids, strict=True)}
+        own = tuple(sorted(mentions[person], key=lambda mention: (mention.start, mention.end)))
+        name = _name(ledger, person, uses[person], person in lost)
+        gender = _gender(ledger, person, uses[person], own, person in lost)
+        characters[person] = Character("", name, _aliases(uses[person]), gender, own, person in narrators)
+    dropped = [characters.pop(person) for person in people if person in ledger.dropped]
+    ids = iter(unique_ids(character.name for character in (*characters.values(), *dropped)))
+    return {p: replace(c, id=next(ids)) for p, c in characters.items()}, [replace(c, id=next(ids)) for c in dropped]
 
 
-def doubts_of(questions: Sequence[Question], roles: Roles, characters: Mapping[Person, Character]) -> tuple[Doubt, ...]:
+def handle_of(people: People, person: Person, character: Character) -> str:
+    """A name that is sure to mean a character in a further entry."""
+    ledger = people.ledger
+    # An alias outlasts a change of name, so it comes first.
+    for name in (ledger.added.get(person), *character.aliases, character.name):
+        uses = people.uses(name) if name and people.is_alias(name) else ()
+        if name and people.find(name) == person and all(ledger.bearers[node] == person for node in uses):
+            return name
+    if people.find(character.name) == person and not people.is_alias(character.name):
+        return character.name
+    handles = (f"{character.name}@{m.start}" for m in sorted(character.mentions, key=lambda m: m.kind != "name"))
+    return next((handle for handle in handles if people.find(handle) == person), character.name)
+
+
+def doubts_of(
+    questions: Sequence[Question], people: People, entries: Sequence[Entry], characters: Mapping[Person, Character]
+) -> tuple[Doubt, ...]:
     """The questions that still stand after the corrections, in the same order."""
-    edits = roles.corrections.people
-    answered = [set(map(alias_key, group)) for group in (*edits.merge, *edits.split)]
+    ledger = people.ledger
+    answered = [set(map(alias_key, flattened(e.data))) for e in entries if e.section in ("merge", "split")]
+    pinned = {ledger.mentions[node].start for node in ledger.pinned if node in ledger.mentions}
+    bearers = {name: people.find(name) for name in {name for question in questions for name in question.names}}
     doubts: dict[frozenset[str], Doubt] = {}
     for question in questions:
         keys = frozenset(map(alias_key, question.names))
-        first, second = map(roles.bearers.find, question.names)
-        stands = question.kind == "shared" or (first == second) == (question.kind == "merged")
+        first, second = map(bearers.get, question.names)
+        if question.kind == "shared":
+            stands = not pinned.issuperset(start for start, _ in question.evidence)
+        else:
+            stands = (first == second) == (question.kind == "merged")
+            stands &= not any(
+                people.uses(name) and ledger.pinned.issuperset(people.uses(name)) for name in question.names[:1]
+            )
         if (
             stands
             and len(keys) == 2

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from llmnet.annotations import Gender, Mention, Span
+from llmnet.corrections.model import Change
+from llmnet.lang.en.names import meant_keys
 from llmnet.voices.model import Kind
 
 
@@ -67,13 +69,20 @@ class Doubt:
 class Cast:
     """Characters, the most mentioned first, with what they say and the doubts about them, the most pressing first.
 
-    `vertices` is for LLM-E2E: the character id of each (passage graph, vertex) that was kept. `ambiguous` lists the
-    bearers of each name in the corrections that several people share.
+    `vertices` is for LLM-E2E: the character id of each (passage graph, vertex) that was kept. `changes` says
+    what each correction did. `handles` has, for each id, a name that is sure to mean that character in `cast.yaml`.
     """
 
     characters: tuple[Character, ...] = ()
     speeches: tuple[Speech, ...] = ()
     doubts: tuple[Doubt, ...] = ()
     vertices: Mapping[tuple[int, int], str] = field(default_factory=dict)
-    ambiguous: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     narration: tuple[Narrated, ...] = ()
+    dropped: tuple[Character, ...] = field(default=(), compare=False)
+    changes: tuple[Change, ...] = field(default=(), compare=False)
+    handles: Mapping[str, str] = field(default_factory=dict, compare=False)
+    meant: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+
+    def find(self, name: str) -> str | None:
+        """The id of the character whom a name means at the end of `cast.yaml`."""
+        return next((self.meant[key] for key in meant_keys(name) if key in self.meant), None)

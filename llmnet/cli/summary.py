@@ -11,7 +11,7 @@ from llmnet.llm.usage import Usage, counted
 from llmnet.output.folder import stale_corpus
 from llmnet.result import Result
 
-CHARACTERS, TIES, GAPS = 10, 5, 20
+CHARACTERS, TIES, GAPS, CHANGES = 10, 5, 20, 40
 
 
 def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
@@ -29,6 +29,7 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
         console.print(printable(f"{table.name}.csv has {counted(len(table.rows), 'row')} from {table.model}."))
     if with_usage:
         console.print(f"LLM: {Usage(**result.run['usage'])}")
+    _print_changes(result)
     console.print(
         printable(f"Wrote {folder}. Open {folder / 'report.html'}; check the cast in {folder / 'review.md'}.")
     )
@@ -40,6 +41,16 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
         more = f"{len(gaps) - GAPS:,} more are in run.json. " if len(gaps) > GAPS else ""
         warn(f"{more}Run the same `llmnet extract` again to ask for these passages alone.")
         raise typer.Exit(IncompleteError.status)
+
+
+def _print_changes(result: Result) -> None:
+    changes = result.cast.changes
+    for change in changes[:CHANGES]:
+        console.print(printable(f"cast.yaml, line {change.entry.line}: {change.text}"))
+    if len(changes) > CHANGES:
+        console.print(f"review.md says what the other {len(changes) - CHANGES:,} corrections did.")
+    if changes:
+        console.print()
 
 
 def _print_tables(result: Result) -> None:

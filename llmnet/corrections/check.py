@@ -7,14 +7,15 @@ has no effect: so the file survives a new extraction with any method.
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Protocol
 
-from llmnet.annotations import Annotations, Mention, Span
-from llmnet.corrections.file import CastFile, Subject
-from llmnet.corrections.model import Corrections, Edits
+from llmnet.annotations import Annotations
+from llmnet.corrections.file import CastFile, Subject, narrator_of
+from llmnet.corrections.model import BY_OFFSET, Change, Corrections, Entry, flattened, is_record
+from llmnet.corrections.sections import RECORDS
 from llmnet.errors import LlmnetError
 from llmnet.lang import alias_key
 from llmnet.lang.en.names import meant_keys
@@ -24,7 +25,8 @@ from llmnet.text.document import Document
 Names = Mapping[Subject, Sequence[str]]
 """The names of the characters and those of the places, the most mentioned first."""
 
-Entry = tuple[int, Subject, str]
+Typed = tuple[Entry, Subject, str]
+_NAMING = ("character", "characters", "someone", "place", "somewhere")
 
 
 class Named(Protocol):
@@ -34,95 +36,79 @@ class Named(Protocol):
     def name(self) -> str: ...
     @property
     def aliases(self) -> tuple[str, ...]: ...
-    @property
-    def mentions(self) -> Sequence[Mention | Span]: ...
 
 
 def check_against_text(file: CastFile, document: Document, text_hash: str, known: Callable[[], Names]) -> None:
     """Raise for the first mistake. It needs no model: `known` is called only if some name is not in the text."""
-    for line, _, offset in file.offsets:
-        if not file.text_hash:
-            raise LlmnetError(file.at(line, f"Offsets belong to one text. Add the line `text: {text_hash}`."))
-        if file.text_hash != text_hash:
-            remedy = f"Delete them, or check them and write `text: {text_hash}`."
-            raise LlmnetError(file.at(line, f"These offsets were made for another text. {remedy}"))
-        if offset >= len(document.text):
-            raise LlmnetError(file.at(line, f"Offset {offset} is past the text's end. Copy it from the table."))
-    count = len(document.layout.chapters)
-    for line, last in file.chapters:
-        if last > count:
-            raise LlmnetError(file.at(line, f"There is no chapter {last}: the last in chapters.csv is {count}."))
-    if absent := _absent_from_text(file, document):
+    for entry in file.corrections.entries:
+        try:
+            _check_offsets(entry, file, document, text_hash)
+            entry.selector.spans(document)
+        except LlmnetError as mistake:
+            raise LlmnetError(file.at(entry.line, str(mistake))) from None
+    if absent := [typed for typed in _names_to_find(file.corrections) if not _is_in_text(document, *typed[1:])]:
         names = known()
-        for line, subject, name in _unknown(absent, names):
-            edits = file.corrections.people if subject == "character" else file.corrections.places
-            if alias_key(name) in {alias_key(new) for old, new in edits.rename.items() if old != name}:
-                raise LlmnetError(file.at(line, f"“{name}” comes from another `rename`. Change that one instead."))
-            guess = nearest(name, names[subject] or _capitalised(document))
-            raise LlmnetError(file.at(line, f"“{name}” is not in this book. {guess or 'Correct or delete it.'}"))
+        for entry, subject, name in _unknown(absent, names):
+            renames = file.corrections.of("rename" if subject == "character" else "places.rename")
+            if alias_key(name) in {alias_key(new) for e in renames for old, new in e.data.items() if old != name}:
+                message = f"“{name}” comes from another `rename`. Change that one instead."
+                raise LlmnetError(file.at(entry.line, message))
+            guess = nearest(name, candidates := names[subject] or _capitalised(document))
+            if entry.section == "narrator" and not is_record(entry.data):
+                if not get_close_matches(alias_key(name), list(map(alias_key, candidates)), 1, cutoff=0.8):
+                    continue  # a narrator whom the book never names
+                guess += f" For someone new, write `narrator: [{{new: {name}}}]`."
+            raise LlmnetError(file.at(entry.line, f"“{name}” is not in this book. {guess or 'Correct or delete it.'}"))
 
 
-def without_effect(
-    file: CastFile,
-    document: Document,
+def _check_offsets(entry: Entry, file: CastFile, document: Document, text_hash: str) -> None:
+    selector = entry.selector
+    if entry.has_offsets and not file.text_hash:
+        raise LlmnetError(f"Offsets belong to one text. Add the line `text: {text_hash}`.")
+    if entry.has_offsets and file.text_hash != text_hash:
+        remedy = f"Delete them, or check them and write `text: {text_hash}`."
+        raise LlmnetError(f"These offsets were made for another text. {remedy}")
+    for start, *_ in filter(None, (selector.within, selector.at)):
+        if start is not None and start >= len(document.text):
+            raise LlmnetError(f"Offset {start} is past the text's end. Copy it from the table.")
+
+
+def faults_of(changes: Iterable[Change], names: Callable[[], Names]) -> Iterator[tuple[int, str]]:
+    """The line and a message for all that a user should know about their entries on people."""
+    for change in changes:
+        yield from ((change.entry.line, fault) for fault in change.faults)
+        for name in change.unknown:
+            is_place = not _unknown([(change.entry, "place", name)], names())
+            guess = "To correct the place, put it under `places`." if is_place else nearest(name, names()["character"])
+            yield change.entry.line, f"No character called “{name}” was found, so the name has no effect. {guess}"
+
+
+def places_without_effect(
+    corrections: Corrections,
     annotations: Annotations,
-    names: Names,
-    uncorrected: Callable[[Subject], Sequence[Named]],
-) -> list[tuple[int, str]]:
-    """The line and a message for each name or offset that this extraction did not find.
-
-    `names` are those after the corrections. `uncorrected` gives the characters or places as they were before, the
-    dropped ones included; it is slow, so it is asked only about what is otherwise unknown.
-    """
-    messages = []
-    unknown = _unknown(_names_to_find(file), names)
-    if unknown and (dropped := set(map(alias_key, file.corrections.people.drop))):
-        found = {document.phrase(m.start, m.end) for m in annotations.mentions if m.kind == "name"}
-        unknown = _unknown(unknown, {"character": [name for name in found if alias_key(name) in dropped]})
-    earlier = {subject: names_of(uncorrected(subject)) for subject in {subject for _, subject, _ in unknown}}
-    for line, subject, name in _unknown(unknown, earlier):
-        is_place = subject == "character" and not _unknown([(line, "place", name)], names)
-        guess = "To correct the place, put it under `places`." if is_place else nearest(name, names[subject])
-        messages.append((line, f"No {subject} called “{name}” was found, so the name has no effect. {guess}"))
-
-    starts = {"character": {m.start for m in annotations.mentions}, "place": {m.start for m in annotations.places}}
-    if any(subject == "character" and offset not in starts[subject] for _, subject, offset in file.offsets):
-        # In the cast, "the Hatter" has lost its article.
-        starts["character"] |= {m.start for c in uncorrected("character") for m in c.mentions if isinstance(m, Mention)}
-    for line, subject, offset in file.offsets:
+    places: Sequence[Named],
+    uncorrected: Callable[[], Sequence[Named]],
+) -> Iterator[tuple[int, str]]:
+    """The line and a message for each place or offset that this extraction did not find. `uncorrected` is slow."""
+    typed = [found for found in _names_to_find(corrections) if found[1] == "place"]
+    if unknown := _unknown(typed, {"place": names_of(places)}):
+        for entry, _, name in _unknown(unknown, {"place": names_of(uncorrected())}):
+            guess = nearest(name, names_of(places))
+            yield entry.line, f"No place called “{name}” was found, so the name has no effect. {guess}"
+    starts = {mention.start for mention in annotations.places}
+    for entry in corrections.of("places.mentions"):
+        (offset,) = entry.data
         if annotations.graphs is not None:
-            messages.append((line, f"Offset {offset} has no effect, since LLM-E2E gives no positions."))
-        elif offset not in starts[subject]:
-            near = min(starts[subject], key=lambda start: (abs(start - offset), start), default=None)
+            yield entry.line, f"Offset {offset} has no effect, since LLM-E2E gives no positions."
+        elif offset not in starts:
+            near = min(starts, key=lambda start: (abs(start - offset), start), default=None)
             hint = "" if near is None else f"The nearest starts at {near}."
-            messages.append((line, f"No mention of a {subject} starts at {offset}, so it has no effect. {hint}"))
-    return messages
+            yield entry.line, f"No mention of a place starts at {offset}, so it has no effect. {hint}"
 
 
 def names_of(subjects: Iterable[Named]) -> list[str]:
     """Every name by which some characters or places can be addressed."""
     return [name for subject in subjects for name in (subject.name, *subject.aliases)]
-
-
-def by_old_names(corrections: Corrections, aliases: Iterable[str]) -> Corrections:
-    """The corrections with each name that `rename` invented replaced by the alias that it stands for."""
-    people = corrections.people
-    taken = set(map(alias_key, aliases))
-    old_names = {alias_key(new): old for old, new in people.rename.items() if alias_key(new) not in taken}
-
-    def old(name: str) -> str:
-        return old_names.get(alias_key(name), name)
-
-    edits = Edits(
-        tuple(tuple(map(old, group)) for group in people.merge),
-        tuple(tuple(map(old, group)) for group in people.split),
-        people.rename,
-        tuple(map(old, people.drop)),
-        {offset: name and old(name) for offset, name in people.mentions.items()},
-    )
-    gender = {old(name): value for name, value in corrections.gender.items()}
-    narrators = tuple(replace(narration, name=old(narration.name)) for narration in corrections.narrators)
-    return replace(corrections, people=edits, gender=gender, narrators=narrators)
 
 
 def nearest(name: str, names: Iterable[str]) -> str:
@@ -141,46 +127,66 @@ def nearest(name: str, names: Iterable[str]) -> str:
     return "".join(f"The nearest name is “{spellings[far]}”." for far in get_close_matches(key, spellings, 1, cutoff=0))
 
 
-def _unknown(entries: Sequence[Entry], names: Names) -> list[Entry]:
+def _unknown(entries: Sequence[Typed], names: Names) -> list[Typed]:
     if not entries:
         return []
     keys = {(subject, alias_key(name)) for subject in names for name in names[subject]}
 
     def known(subject: Subject, name: str) -> bool:
-        return any(
-            (subject, key) in keys for key in (meant_keys(name) if subject == "character" else [alias_key(name)])
-        )
+        meant = meant_keys(name) if subject == "character" else [alias_key(name)]
+        return any((subject, key) in keys for key in meant)
 
-    return [(line, subject, name) for line, subject, name in entries if not known(subject, name)]
-
-
-def _names_to_find(file: CastFile) -> list[Entry]:
-    def invented(edits: Edits) -> list[str]:
-        old_names = set(map(alias_key, edits.rename))
-        return [new for new in edits.rename.values() if alias_key(new) not in old_names]
-
-    corrections = file.corrections
-    return _unknown(
-        file.names, {"character": [NARRATOR, *invented(corrections.people)], "place": invented(corrections.places)}
-    )
+    return [(entry, subject, name) for entry, subject, name in entries if not known(subject, name)]
 
 
-def _absent_from_text(file: CastFile, document: Document) -> list[Entry]:
+def _typed(entry: Entry) -> Iterator[tuple[Subject, str, bool]]:
+    """Each name in an entry, and whether the entry may be what brings it in."""
+    section, data = entry.section.removeprefix("places."), entry.data
+    subject: Subject = "character" if section == entry.section else "place"
+    if section in ("merge", "split", "drop"):
+        yield from ((subject, name, False) for name in flattened(data if section != "drop" else [data]))
+    elif section in ("rename", "gender", "setting"):
+        yield from ((subject, name, False) for name in data)
+        yield from ((subject, new, True) for new in data.values() if section == "rename")
+    elif section == "mentions":
+        yield from ((subject, name, False) for name in data.values() if name)
+    elif section == "narrator" and not is_record(data):
+        yield subject, narrator_of(entry), False
+    else:
+        yield from ((subject, name, False) for name in (*entry.selector.names, entry.selector.holder) if name)
+        for field, kind in RECORDS[entry.section].fields.items():
+            if data.get(field) and (field == "new" or kind in _NAMING):
+                own: Subject = "place" if kind in ("place", "somewhere") else "character"
+                is_new = field == "new" or kind in ("someone", "somewhere")
+                yield from ((own, name, is_new) for name in flattened([data[field]]))
+
+
+def _names_to_find(corrections: Corrections) -> list[Typed]:
+    """The names that only the book can give. One that is renamed in its turn must be the book's too."""
+    typed = [(entry, *found) for entry in corrections.entries for found in _typed(entry)]
+    renamed = {alias_key(old) for entry in corrections.of("rename", "places.rename") for old in entry.data}
+    given: dict[Subject, list[str]] = {"character": [NARRATOR], "place": []}
+    for entry, subject, name, is_new in typed:
+        is_narrator = entry.section == "narrator" and sum(alias_key(t[2]) == alias_key(name) for t in typed) > 1
+        if is_narrator or (is_new and not (entry.section.endswith("rename") and alias_key(name) in renamed)):
+            given[subject].append(name)
+    return _unknown([found[:3] for found in typed if not found[3] and not BY_OFFSET.fullmatch(found[2])], given)
+
+
+def _is_in_text(document: Document, subject: Subject, name: str) -> bool:
     """A place's name may be ours, as "Emma's room" is for "her room", so only its words need be in the text."""
-    entries = _names_to_find(file)
-    text = _words(document.text) if entries else ""
-
-    def is_in_text(subject: Subject, name: str) -> bool:
-        if subject == "character":
-            return _words(name) in text
-        words = _words(re.sub(r"['’]s\b|\(ch\.? ?\d+\)", " ", name)).split()
-        return all(f" {word} " in text or word in ("the", "house", "narrator") for word in words)
-
-    return [(line, subject, name) for line, subject, name in entries if not is_in_text(subject, name)]
+    text = _book_words(document.text)
+    if subject == "character":
+        return _words(name) in text
+    words = _words(re.sub(r"['’]s\b|\(ch\.? ?\d+\)", " ", name)).split()
+    return all(f" {word} " in text or word in ("the", "house", "narrator") for word in words)
 
 
 def _words(text: str) -> str:
     return " ".join(["", *re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()), ""])
+
+
+_book_words = lru_cache(maxsize=1)(_words)
 
 
 def _capitalised(document: Document) -> list[str]:

@@ -1,90 +1,102 @@
 """`cast.yaml`: the user's corrections, from text to `Corrections` and back to plain data."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from yaml import Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from llmnet.annotations import Gender
-from llmnet.corrections.model import Corrections, Edits, Narration
-from llmnet.corrections.yaml_text import SECTIONS, Mistake, choice, compose, is_empty, items, line_of, pairs, word
+from llmnet.corrections.chapters import NUMBERS
+from llmnet.corrections.model import Corrections, Edits, Entry, Selector, flattened, is_record, nested
+from llmnet.corrections.records import read_record
+from llmnet.corrections.sections import PLACE_SECTIONS, RECORDS, SECTIONS
+from llmnet.corrections.yaml_text import Mistake, choice, compose, is_empty, is_nobody, items, line_of, pairs, word
 from llmnet.errors import LlmnetError
 from llmnet.lang import alias_key
 from llmnet.text.decoding import decode
 
 FORMAT = 1
-PLACE_SECTIONS = ("merge", "split", "rename", "drop", "mentions", "setting")
 
 Subject = Literal["character", "place"]
+Found = tuple[Entry, Node]
+"""An entry and its node: for a pair such as `Emma: female`, the key."""
 
 
 @dataclass(frozen=True)
 class CastFile:
-    """Corrections, with the line of everything that must be checked against the book."""
+    """Corrections, with the file that they come from and the text that their offsets count in."""
 
     path: Path = Path("cast.yaml")
     corrections: Corrections = field(default_factory=Corrections)
     text_hash: str = ""
-    names: tuple[tuple[int, Subject, str], ...] = ()
-    offsets: tuple[tuple[int, Subject, int], ...] = ()
-    chapters: tuple[tuple[int, int], ...] = ()
 
     def at(self, line: int, message: str) -> str:
         """A message about one line."""
         return f"{self.path}, line {line}: {message}"
 
 
-def read_cast_file(path: Path) -> CastFile:
-    """Read the corrections. Where there is no file, there are none."""
+def read_source(path: Path) -> str:
+    """The text of a `cast.yaml`, which is empty where there is no file."""
     if not path.exists():
-        return CastFile(path)
+        return ""
     try:
         source = decode(path.read_bytes(), path)
     except LlmnetError:  # its remedy, --encoding, is for books
         source = None
     if source is None or source.startswith("{\\rtf"):
         raise LlmnetError(f"{path} is not plain text. Save it as plain text, in UTF-8.")
-    return parse_cast_file(source, path)
+    return source
+
+
+def read_cast_file(path: Path) -> CastFile:
+    """Read the corrections. Where there is no file, there are none."""
+    return parse_cast_file(read_source(path), path)
 
 
 def parse_cast_file(source: str, path: Path = Path("cast.yaml")) -> CastFile:
     """Read the text of a `cast.yaml`. A section may come several times, so that lines can be pasted at the end.
 
-    >>> parse_cast_file("drop: [No]\\ndrop: Hartfield").corrections.people.drop
-    ('No', 'Hartfield')
+    >>> [entry.data for entry in parse_cast_file("drop: [No]\\ndrop: Hartfield").corrections.entries]
+    ['No', 'Hartfield']
     """
-    people, places = _Reader("character"), _Reader("place")
-    text_hash = ""
     try:
-        sections = [pair for top in compose(source) for pair in pairs(top, "drop: [Hartfield]")]
-        for key, value in sections:
-            if str(key.value).lower() == "format":
-                _check_format(value)
-        for key, value in sections:
-            if key.value == "setting":
-                raise Mistake(
-                    line_of(key), "`setting` belongs under `places`, as in `places: {setting: {NAME: indoor}}`."
-                )
-            section = choice(key, SECTIONS)
-            if section == "text" and not is_empty(value):
-                text_hash = word(value, "the text's hash")
-            elif section == "places":
-                for inner, content in pairs(value, "places: {drop: [Heaven]}"):
-                    places.read(choice(inner, PLACE_SECTIONS), content)
-            else:
-                people.read(section, value)
-        people.check_splits()
-        places.check_splits()
+        found, text_hash = read_entries(list(compose(source)))
+        entries = tuple(entry for entry, _ in found)
+        _check_answers(entries)
+        _check_narrators(entries)
+        _check_splits(entries)
     except Mistake as mistake:
         raise LlmnetError(CastFile(path).at(mistake.line, str(mistake))) from None
-    corrections = Corrections(
-        people.edits(), people.values("gender"), tuple(people.narrators), places.edits(), places.values("setting")
-    )
-    names, offsets = sorted(people.names + places.names), sorted(people.offsets + places.offsets)
-    return CastFile(path, corrections, text_hash, tuple(names), tuple(offsets), tuple(people.chapters))
+    places = as_data(Corrections(entries), "").get("places", {})
+    merge, split = (tuple(tuple(group) for group in places.get(section, ())) for section in ("merge", "split"))
+    edits = Edits(merge, split, places.get("rename", {}), tuple(places.get("drop", ())), places.get("mentions", {}))
+    return CastFile(path, Corrections(entries, edits, places.get("setting", {})), text_hash)
+
+
+def read_entries(documents: Sequence[Node]) -> tuple[list[Found], str]:
+    """The entries in a file's nodes, and its `text` line."""
+    sections = [pair for top in documents for pair in pairs(top, "drop: [Hartfield]")]
+    for key, value in sections:
+        if str(key.value).lower() == "format":
+            _check_format(value)
+    found: list[Found] = []
+    text_hash = ""
+    for key, value in sections:
+        if key.value == "setting":
+            raise Mistake(line_of(key), "`setting` belongs under `places`, as in `places: {setting: {NAME: indoor}}`.")
+        section = choice(key, SECTIONS)
+        if section == "text" and not is_empty(value):
+            text_hash = word(value, "the text's hash")
+        elif section == "places":
+            for inner, content in pairs(value, "places: {drop: [Heaven]}"):
+                found += _read(f"places.{choice(inner, PLACE_SECTIONS)}", content)
+        elif section != "format":
+            found += _read(section, value)
+    return found, text_hash
 
 
 def _check_format(node: Node) -> None:
@@ -95,144 +107,146 @@ def _check_format(node: Node) -> None:
         raise Mistake(line_of(node), f"Expected `format: {FORMAT}`.")
 
 
-class _Reader:
-    """Gathers the sections about people, or those about places."""
+def _read(section: str, node: Node) -> Iterator[Found]:
+    def found(data: Any, own: Node, selector: Selector | None = None) -> Found:
+        return Entry(section, data, selector or Selector(), line_of(own)), own
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
-        self.names: list[tuple[int, Subject, str]] = []
-        self.offsets: list[tuple[int, Subject, int]] = []
-        self.chapters: list[tuple[int, int]] = []
-        self.narrators: list[Narration] = []
-        self._groups: dict[str, dict[tuple[str, ...], int]] = {"merge": {}, "split": {}}
-        self._dropped: list[str] = []
-        self._values: dict[tuple[str, str], tuple[Any, Any, int]] = {}
-
-    def read(self, section: str, node: Node) -> None:
-        if is_empty(node):
-            return
-        if section in self._groups:
-            self._read_groups(section, node)
-        elif section == "drop":
-            self._dropped += [self._name(item) for item in items(node, "drop: [Hartfield, Heaven]")]
-        elif section == "rename":
-            for old, new in pairs(node, "rename: {Emma: Emma Woodhouse}"):
-                if is_empty(new):
-                    raise Mistake(line_of(old), "Expected the new name. To remove the old one, use `drop`.")
-                self._set(section, old, self._name(old), word(new, "the new name"))
-        elif section in ("gender", "setting"):
-            choices = get_args(Gender) if section == "gender" else ("indoor", "outdoor", "unknown")
-            for name, value in pairs(node, f"{section}: {{NAME: {choices[0]}}}"):
-                self._set(section, name, self._name(name), choice(value, choices))
-        elif section == "mentions":
-            self._read_mentions(node)
-        elif section == "narrator":
-            self._read_narrators(node)
-
-    def _name(self, node: Node) -> str:
-        name = word(node, "one name")
-        self.names.append((line_of(node), self.subject, name))
-        return name
-
-    def _set(self, section: str, node: Node, key: str | int, value: str | None) -> None:
-        _, earlier, line = self._values.setdefault((section, alias_key(str(key))), (key, value, line_of(node)))
-        if earlier != value:
-            raise Mistake(line_of(node), f"`{section}` already has another answer for {key} on line {line}. Keep one.")
-
-    def _read_groups(self, section: str, node: Node) -> None:
-        example = f"{section}: [[Miss Taylor, Mrs. Weston]]"
-        members = node.value if isinstance(node, SequenceNode) else [node]
-        is_flat = all(
-            isinstance(member, ScalarNode) and (member.style or "," not in member.value) for member in members
-        )
-        if is_flat and isinstance(node, SequenceNode) and not node.flow_style and len(members) > 2:
-            raise Mistake(
-                line_of(node), "Put the names that belong together on one line, as in `- [Kitty, Miss Lowe]`."
-            )
-        for member in [node] if is_flat else members:
-            group = tuple(self._name(item) for item in items(member, example))
-            if len(group) == 1 or (section == "split" and len(set(map(alias_key, group))) == 1):
-                raise Mistake(line_of(member), f"`{section}` needs two names or more, as in `{example}`.")
-            if group:
-                self._groups[section].setdefault(group, line_of(member))
-
-    def _read_mentions(self, node: Node) -> None:
+    kind = section.removeprefix("places.")
+    if is_empty(node):
+        return
+    if kind in ("merge", "split"):
+        yield from (found(group, own) for group, own in _groups(section, node))
+    elif kind == "drop":
+        yield from (found(item.value, item) for item in items(node, "drop: [Hartfield, Heaven]"))
+    elif kind == "rename":
+        for old, new in pairs(node, "rename: {Emma: Emma Woodhouse}"):
+            if is_empty(new):
+                raise Mistake(line_of(old), "Expected the new name. To remove the old one, use `drop`.")
+            yield found({word(old, "one name"): word(new, "the new name")}, old)
+    elif kind in ("gender", "setting"):
+        choices = get_args(Gender) if kind == "gender" else ("indoor", "outdoor", "unknown")
+        for name, value in pairs(node, f"{kind}: {{NAME: {choices[0]}}}"):
+            yield found({word(name, "one name"): choice(value, choices)}, name)
+    elif kind == "mentions":
         for key, value in pairs(node, "mentions: {1204: Emma}"):
             if not re.fullmatch("[0-9]{1,12}", offset := word(key, "a number")):
                 raise Mistake(line_of(key), f"“{offset}” is not an offset. Copy the mention's `start` from the table.")
-            self.offsets.append((line_of(key), self.subject, int(offset)))
-            nobody = is_empty(value) or value.value in ("Null", "NULL", "None", "none", "nobody", "nowhere")
-            self._set("mentions", key, int(offset), None if nobody else self._name(value))
+            target = None if is_nobody(value) else word(value, "one name")
+            yield found({int(offset): target}, key, Selector(at=(int(offset), None)))
+    elif kind == "narrator" and isinstance(node, ScalarNode):
+        yield found(word(node, "one name"), node)
+    else:
+        for member in node.value if isinstance(node, SequenceNode) else [node]:
+            if kind == "narrator" and not _has_fields(member):
+                for key, value in pairs(member, "narrator: {1-3: Lockwood, 4-9: Nelly}"):
+                    chapters = word(key, "a range of chapters")
+                    yield found({chapters: word(value, "one name")}, key, Selector(chapters=(chapters,)))
+            elif not is_empty(member):
+                data, selector = read_record(section, RECORDS[section], member)
+                yield found(data, member, selector)
 
-    def _read_narrators(self, node: Node) -> None:
-        example = "narrator: {1-3: Lockwood, 4-9: Nelly}"
-        for key, value in [(None, node)] if isinstance(node, ScalarNode) else pairs(node, example):
-            narration = Narration(self._name(value), _chapters(key) if key else None)
-            line = line_of(key or value)
-            if any(earlier != narration and _overlap(earlier, narration) for earlier in self.narrators):
-                raise Mistake(line, f"These chapters already have a narrator. Give each range one, as in `{example}`.")
-            if narration.chapters:
-                self.chapters.append((line, narration.chapters[1]))
-            if narration not in self.narrators:
-                self.narrators.append(narration)
 
-    def check_splits(self) -> None:
-        """Refuse to keep apart two names that the merges join, directly or through other names."""
+def _has_fields(node: Node) -> bool:
+    keys = {str(key.value).lower() for key, _ in node.value} if isinstance(node, MappingNode) else set()
+    return not keys.isdisjoint(("to", "new", "chapters", "within", "at", "from", "name"))
+
+
+def _groups(section: str, node: Node) -> Iterator[tuple[list[Any], Node]]:
+    """In a split of people, a member of a group may be a list: the names that go to one of them."""
+    kind = section.removeprefix("places.")
+    example = f"{kind}: [[Miss Taylor, Mrs. Weston]]"
+    members = node.value if isinstance(node, SequenceNode) else [node]
+    is_flat = all(isinstance(member, ScalarNode) and (member.style or "," not in member.value) for member in members)
+    if is_flat and isinstance(node, SequenceNode) and not node.flow_style and len(members) > 2:
+        raise Mistake(line_of(node), "Put the names that belong together on one line, as in `- [Kitty, Miss Lowe]`.")
+    for member in [node] if is_flat else members:
+        group: list[Any] = []
+        for side in member.value if section == "split" and isinstance(member, SequenceNode) else [member]:
+            names = [item.value for item in items(side, example)]
+            group += [names] if names and side is not member and isinstance(side, SequenceNode) else names
+        if len(group) == 1 or (kind == "split" and len(set(map(alias_key, flattened(group)))) == 1):
+            raise Mistake(line_of(member), f"`{kind}` needs two names or more, as in `{example}`.")
+        if group:
+            yield group, member
+
+
+def question_of(entry: Entry) -> tuple[str, str] | None:
+    """The section and the name or offset, for an entry that must be the only answer about it."""
+    if entry.section.removeprefix("places.") not in ("rename", "gender", "setting", "mentions"):
+        return None
+    return entry.section, alias_key(str(next(iter(entry.data))))
+
+
+def _check_answers(entries: Sequence[Entry]) -> None:
+    answers: dict[tuple[str, str], Entry] = {}
+    for entry in entries:
+        if question := question_of(entry):
+            earlier, ((key, value),) = answers.setdefault(question, entry), entry.data.items()
+            if value not in earlier.data.values():
+                section = entry.section.removeprefix("places.")
+                message = f"`{section}` already has another answer for {key} on line {earlier.line}. Keep one."
+                raise Mistake(entry.line, message)
+
+
+def _check_narrators(entries: Sequence[Entry]) -> None:
+    """Ranges of numbers in the short form must not overlap. In the long form, the later entry wins."""
+    ranges: list[tuple[int, float, Entry]] = []
+    for entry in entries:
+        if entry.section != "narrator" or is_record(entry.data):
+            continue
+        first, last = 1, float("inf")
+        for typed in entry.selector.chapters:
+            found = NUMBERS.fullmatch(typed)
+            first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, -1)
+            if found and not 1 <= first <= last:
+                raise Mistake(entry.line, f"“{typed}” is not a range of chapters. Write it as 4 or 4-9.")
+        for low, high, other in ranges:
+            same = (low, high, narrator_of(other)) == (first, last, narrator_of(entry))
+            if max(low, first) <= min(high, last) and not same:
+                example = "narrator: {1-3: Lockwood, 4-9: Nelly}"
+                message = f"These chapters already have a narrator. Give each range one, as in `{example}`."
+                raise Mistake(entry.line, message)
+        ranges.append((first, last, entry))
+
+
+def narrator_of(entry: Entry) -> str:
+    """The name in a `narrator` entry of the short form."""
+    return entry.data if isinstance(entry.data, str) else next(iter(entry.data.values()))
+
+
+def _check_splits(entries: Sequence[Entry]) -> None:
+    """Refuse to keep apart two names that the merges join, directly or through other names."""
+    for prefix in ("", "places."):
         joined: list[tuple[set[str], int]] = []
-        for group, line in self._groups["merge"].items():
-            keys = set(map(alias_key, group))
+        for entry in (entry for entry in entries if entry.section == f"{prefix}merge"):
+            keys = set(map(alias_key, entry.data))
             touched = [other for other, _ in joined if other & keys]
-            joined = [entry for entry in joined if not entry[0] & keys] + [(keys.union(*touched), line)]
-        for (group, line), (keys, merge_line) in product(self._groups["split"].items(), joined):
-            for one, other in combinations([name for name in group if alias_key(name) in keys], 2):
-                raise Mistake(line, f"“{one}” and “{other}” are split here but merged on line {merge_line}. Keep one.")
-
-    def values(self, section: str) -> dict[Any, Any]:
-        return {key: value for (owner, _), (key, value, _) in self._values.items() if owner == section}
-
-    def edits(self) -> Edits:
-        merge, split = tuple(self._groups["merge"]), tuple(self._groups["split"])
-        return Edits(merge, split, self.values("rename"), tuple(dict.fromkeys(self._dropped)), self.values("mentions"))
-
-
-def _chapters(node: Node) -> tuple[int, int]:
-    typed = word(node, "a range of chapters")
-    found = re.fullmatch("([0-9]{1,9})(?: ?(?:[-–—]|to) ?([0-9]{1,9}))?", typed)
-    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
-        raise Mistake(line_of(node), f"“{typed}” is not a range of chapters. Write it as 4 or 4-9.")
-    return int(found[1]), int(found[2] or found[1])
-
-
-def _overlap(one: Narration, other: Narration) -> bool:
-    if one.chapters is None or other.chapters is None:
-        return True
-    return one.chapters[0] <= other.chapters[1] and other.chapters[0] <= one.chapters[1]
+            joined = [group for group in joined if not group[0] & keys] + [(keys.union(*touched), entry.line)]
+        for entry, (keys, line) in product([entry for entry in entries if entry.section == f"{prefix}split"], joined):
+            sides = [[name for name in flattened([side]) if alias_key(name) in keys] for side in entry.data]
+            for (one, *_), (other, *_) in combinations(filter(None, sides), 2):
+                raise Mistake(entry.line, f"“{one}” and “{other}” are split here but merged on line {line}. Keep one.")
 
 
 def as_data(corrections: Corrections, text_hash: str) -> dict[str, Any]:
-    """The corrections in the shape of `cast.yaml`, without the sections that are empty."""
-    narrators = {"{}-{}".format(*n.chapters): n.name for n in corrections.narrators if n.chapters}
-    throughout = corrections.narrators[0].name if corrections.narrators else None
-    data = {
-        "format": FORMAT,
-        **_edits_data(corrections.people),
-        "gender": dict(corrections.gender),
-        "narrator": narrators or throughout,
-        "places": _filled(_edits_data(corrections.places) | {"setting": dict(corrections.setting)}),
-        "text": text_hash if corrections.people.mentions or corrections.places.mentions else None,
-    }
-    return _filled(data)
+    """The corrections in the shape of `cast.yaml`, with the entries of each section together."""
+    data: dict[str, Any] = {"format": FORMAT}
+    long = any(is_record(entry.data) for entry in corrections.of("narrator"))
+    for entry in corrections.entries:
+        own = entry.data
+        if long and entry.section == "narrator" and not is_record(own):
+            own = ({"chapters": entry.selector.chapters[0]} if entry.selector.chapters else {}) | {
+                "to": narrator_of(entry)
+            }
+        _gather(data, nested(entry.section, own))
+    return data | ({"text": text_hash} if any(entry.has_offsets for entry in corrections.entries) else {})
 
 
-def _edits_data(edits: Edits) -> dict[str, Any]:
-    return {
-        "merge": [list(group) for group in edits.merge],
-        "split": [list(group) for group in edits.split],
-        "rename": dict(edits.rename),
-        "drop": list(edits.drop),
-        "mentions": dict(edits.mentions),
-    }
-
-
-def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if value}
+def _gather(data: dict[Any, Any], more: dict[Any, Any]) -> None:
+    for key, value in more.items():
+        if isinstance(value, dict) and isinstance(data.setdefault(key, {}), dict):
+            _gather(data[key], value)
+        elif isinstance(value, list):
+            data[key] = [*data.get(key, ()), *(member for member in value if member not in data.get(key, ()))]
+        else:
+            data[key] = value

@@ -1,14 +1,92 @@
-"""Changes to the cast and the places, addressed by alias or by offset."""
+"""The entries of `cast.yaml`, and the one way in which they point at a part of the book."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
-from llmnet.annotations import Gender
+from llmnet.annotations import Span
+from llmnet.corrections.chapters import find_chapters
+from llmnet.corrections.yaml_text import one_line
+from llmnet.text.document import Document
+
+BY_OFFSET = re.compile(r".*@ ?([0-9]{1,12})")
+"""As a name, `Catherine@1204` means whoever has the mention that starts there."""
+
+
+@dataclass(frozen=True)
+class Selector:
+    """What an entry is about. Each part that is given narrows it down.
+
+    `names` are aliases or descriptions, and `holder` is the character who has the words now. `at` is one exact
+    span, whose end may be left out.
+    """
+
+    names: tuple[str, ...] = ()
+    holder: str = ""
+    chapters: tuple[str, ...] = ()
+    within: Span | None = None
+    at: tuple[int, int | None] | None = None
+
+    def spans(self, document: Document) -> list[Span]:
+        """The stretches of the text that `chapters`, `within` and `at` leave."""
+        chapters = document.layout.chapters
+        ranges = [find_chapters(document.layout, typed) for typed in self.chapters]
+        spans = [(chapters[first - 1].start, chapters[last - 1].end) for first, last in ranges]
+        spans = spans or [(0, len(document.text))]
+        for low, high in filter(None, (self.within, self.at)):
+            spans = [(max(start, low), min(end, high or low + 1)) for start, end in spans]
+        return sorted((start, end) for start, end in spans if start < end)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One correction: a group to merge, a name to drop, one assignment. `data` is as the file has it.
+
+    A section under `places` is called `places.merge` and so on. `line` is 0 for an LLM's decision.
+    """
+
+    section: str
+    data: Any
+    selector: Selector = Selector()
+    line: int = field(default=0, compare=False)
+
+    @property
+    def has_offsets(self) -> bool:
+        """Whether it holds for one text only."""
+        values = [*self.data, *self.data.values()] if isinstance(self.data, dict) else [self.data]
+        names = (name for name in flattened(values) if isinstance(name, str))
+        return bool(self.selector.within or self.selector.at) or any(map(BY_OFFSET.fullmatch, names))
+
+    def __str__(self) -> str:
+        return one_line(nested(self.section, self.data))
+
+
+def nested(section: str, data: Any) -> dict[str, Any]:
+    """The content of a file that has one entry.
+
+    >>> nested("places.drop", "Heaven")
+    {'places': {'drop': ['Heaven']}}
+    """
+    *outer, inner = section.split(".")
+    alone = inner in ("rename", "gender", "setting", "mentions") or (inner == "narrator" and not is_record(data))
+    content = {inner: data if alone else [data]}
+    return {outer[0]: content} if outer else content
+
+
+def is_record(data: object) -> bool:
+    """Whether a `narrator` entry has the long form, with a selector."""
+    return isinstance(data, dict) and ("to" in data or "new" in data)
+
+
+def flattened(group: list[Any]) -> Iterator[str]:
+    """The names in a group, whose members may be lists of names."""
+    return (name for member in group for name in (flattened(member) if isinstance(member, list) else [member]))
 
 
 @dataclass(frozen=True)
 class Edits:
-    """The changes that apply to people and places alike. A name that the extraction did not find has no effect.
+    """The changes to places. A name that the extraction did not find has no effect.
 
     Each group in `merge` becomes one, and the names of a group in `split` are kept apart from each other.
     `mentions` gives the mention that starts at an offset to the named one, or with `None` to nobody.
@@ -22,33 +100,29 @@ class Edits:
 
 
 @dataclass(frozen=True)
-class Narration:
-    """Who says "I" outside quotations, in a range of chapters (both ends included) or in all of them."""
-
-    name: str
-    chapters: tuple[int, int] | None = None
-
-
-@dataclass(frozen=True)
 class Corrections:
-    """The content of `cast.yaml`. `setting` makes a place `indoor`, `outdoor` or `unknown`."""
+    """The content of `cast.yaml`, in its order. `places` and `setting` gather the entries of those sections."""
 
-    people: Edits = Edits()
-    gender: Mapping[str, Gender] = field(default_factory=dict)
-    narrators: tuple[Narration, ...] = ()
+    entries: tuple[Entry, ...] = ()
     places: Edits = Edits()
     setting: Mapping[str, str] = field(default_factory=dict)
 
-    @property
-    def names(self) -> list[str]:
-        """The names of people that the corrections address."""
-        people, narrators = self.people, [narration.name for narration in self.narrators]
-        grouped = [name for group in (*people.merge, *people.split) for name in group]
-        return [
-            *grouped,
-            *people.rename,
-            *people.drop,
-            *filter(None, people.mentions.values()),
-            *self.gender,
-            *narrators,
-        ]
+    def of(self, *sections: str) -> list[Entry]:
+        """The entries of some sections."""
+        return [entry for entry in self.entries if entry.section in sections]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What an entry about people did. `text` says so in words, and `faults` are what its writer should look at.
+
+    `unknown` has those of its names that are nobody's.
+    """
+
+    entry: Entry
+    text: str
+    mentions: int = 0
+    speeches: int = 0
+    effective: bool = True
+    faults: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()

@@ -1,14 +1,19 @@
 """YAML as people type it, read into nodes that know their line. Every scalar stays text, so `No` is a name."""
 
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from typing import Any
 
-import yaml
-from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.representer import SafeRepresenter
 
-SECTIONS = ("format", "text", "merge", "split", "rename", "drop", "gender", "narrator", "mentions", "places")
+from llmnet.corrections.sections import SECTIONS
 
 _QUOTED = re.compile(
     r"""(?P<before> ^\ * | [\[{,:]\ * | -\ + )
@@ -29,13 +34,13 @@ class Mistake(Exception):
 
 def compose(source: str) -> Iterator[Node]:
     """The top node of each YAML document that is not empty."""
-    lines = list(_tidied(re.split(r"\r\n|\r|\n", source)))
+    lines = list(tidied(re.split(r"\r\n|\r|\n", source)))
     tidy = "\n".join(lines)
     try:
-        yield from (node for node in yaml.compose_all(tidy, yaml.BaseLoader) if not is_empty(node))
-    except yaml.reader.ReaderError as error:
+        yield from (node for node in YAML(typ="base", pure=True).compose_all(tidy) if not is_empty(node))
+    except ReaderError as error:
         raise Mistake(tidy.count("\n", 0, error.position) + 1, "Delete the invisible control character.") from None
-    except yaml.MarkedYAMLError as error:
+    except MarkedYAMLError as error:
         unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if unclosed else error.problem_mark
         line = min(mark.line, len(lines) - 1) if mark else 0
@@ -44,12 +49,12 @@ def compose(source: str) -> Iterator[Node]:
         raise Mistake(1, "There are too many brackets inside each other.") from None
 
 
-def _tidied(lines: Iterable[str]) -> Iterator[str]:
+def tidied(lines: Iterable[str]) -> Iterator[str]:
     """Undo what editors do: tabs, fixed spaces, curly quotes, typographic dashes, and the space left by a deleted #."""
     under_places = False
     for line in lines:
         line = re.sub("[\xa0\u202f\u3000\x85\u2028\u2029]", " ", line.replace("\ufeff", "").replace("\u200b", ""))
-        line = re.sub("^ *```.*", "", line)  # pasted from review.md with the rest
+        line = re.sub("^ *```.*|^%YAML .*", "", line)  # a fence is pasted from review.md with the rest
         line = re.sub("^( *)[–—•*] ", r"\1- ", line.expandtabs(4))
         line = _QUOTED.sub(_straightened, line)
         if _SECTION.match(line) and not (under_places and line.startswith(" ")):
@@ -62,7 +67,7 @@ def _straightened(found: re.Match[str]) -> str:
     return found["before"] + json.dumps(found["curly"], ensure_ascii=False) if found["curly"] else found[0]
 
 
-def _remedy(error: yaml.MarkedYAMLError) -> str:
+def _remedy(error: MarkedYAMLError) -> str:
     context = error.context or ""
     if "simple key" in context:
         return "Put a colon and a space after the first name or word, or start the line with # to make it a comment."
@@ -79,6 +84,11 @@ def line_of(node: Node) -> int:
 def is_empty(node: Node) -> bool:
     """Whether nothing was typed, or YAML's word for nothing."""
     return isinstance(node, ScalarNode) and not node.style and node.value in ("", "~", "null")
+
+
+def is_nobody(node: Node) -> bool:
+    """Whether a node says that a mention is no one's."""
+    return is_empty(node) or node.value in ("Null", "NULL", "None", "none", "nobody", "nowhere")
 
 
 def word(node: Node, expected: str) -> str:
@@ -123,6 +133,8 @@ def pairs(node: Node, example: str) -> list[tuple[Node, Node]]:
         elif not is_empty(member):
             raise Mistake(line_of(member), f"Expected a colon and a space between two things, as in `{example}`.")
     for key, value in found:
+        if isinstance(key, ScalarNode) and not key.style and value.value == "":
+            key.value = key.value.removesuffix(":")  # `{1204:}` is a key without a value
         if isinstance(key, ScalarNode) and ":" in key.value and not key.style and value.value == "":
             raise Mistake(line_of(key), f"Put a space after the colon, as in `{example}`.")
     return found
@@ -131,14 +143,23 @@ def pairs(node: Node, example: str) -> list[tuple[Node, Node]]:
 def one_line(data: dict[str, object]) -> str:
     """A section as a line to paste, with quotation marks where a name needs them.
 
-    >>> one_line({"merge": [["Dr. No", "No"]]})
-    "merge: [[Dr. No, 'No']]"
+    >>> one_line({"merge": [["Dr. No", "Smith, Jr."]]})
+    "merge: [[Dr. No, 'Smith, Jr.']]"
     """
-    line = yaml.dump(data, Dumper=_Dumper, default_flow_style=True, allow_unicode=True, sort_keys=False, width=2**30)
-    return line.strip()[1:-1]
+    yaml, line = YAML(typ="safe", pure=True), io.StringIO()
+    yaml.Representer, yaml.default_flow_style, yaml.width = _Representer, True, 2**30
+    yaml.dump(data, line)
+    return line.getvalue().strip()[1:-1]
 
 
-class _Dumper(yaml.SafeDumper):
-    def represent_scalar(self, tag: str, value: str, style: str | None = None) -> ScalarNode:
-        """Curly quotation marks in a name must not be taken for ones around it."""
-        return super().represent_scalar(tag, value, "'" if re.search("[“”„‘]", value) else style)
+class _Representer(SafeRepresenter):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def represent_mapping(self, tag: Any, mapping: Any, flow_style: Any = None) -> MappingNode:
+        self.sort_base_mapping_type_on_output = False
+        return super().represent_mapping(tag, mapping, flow_style)
+
+    def represent_scalar(self, tag: Any, value: str, style: str | None = None, anchor: Any = None) -> ScalarNode:
+        """Curly quotation marks in a name must not be taken for ones around it, nor ? and : for YAML's own."""
+        return super().represent_scalar(tag, value, "'" if re.search("[“”„‘?:]", value) else style, anchor)

@@ -1,13 +1,13 @@
 """Decides who bears each use of a name, with fitted models of passages, of pairs, of single uses and of clusters."""
 
 import os
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from llmnet.annotations import Mention
 from llmnet.errors import LlmnetError
 from llmnet.identity import paper_rules
 from llmnet.identity.clustering import Round, Summary, cluster, trusting
@@ -18,8 +18,7 @@ from llmnet.identity.questions import Question, find_questions
 from llmnet.identity.regrouping import regroup
 from llmnet.identity.sharing import Choices, find_choices
 from llmnet.identity.survey import Survey
-from llmnet.lang import alias_key
-from llmnet.lang.en.names import meant_keys
+from llmnet.identity.uses import Use
 from llmnet.options import Rules
 from llmnet.text.document import Indices
 from llmnet.trees import Classifier, Trees, load_trees
@@ -60,6 +59,8 @@ class Identities:
     survey: Survey
     bearers: tuple[int, ...]
     questions: tuple[Question, ...] = ()
+    passed_over: tuple[tuple[Use, int, Mention], ...] = ()
+    """The uses that name no character, each with its bearer and its mention should a correction say otherwise."""
 
 
 def load_models() -> Models:
@@ -110,8 +111,8 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
     return Decisions(summaries, individual, choices, shares, bearers)
 
 
-def resolve(survey: Survey, rules: Rules = "default", keep: Collection[str] = ()) -> Identities:
-    """Who is who among a survey's uses. The bearers of the aliases to `keep` are characters in any case."""
+def resolve(survey: Survey, rules: Rules = "default") -> Identities:
+    """Who is who among a survey's uses."""
     if rules == "paper" or not survey.uses:
         return Identities(survey, tuple(paper_rules.unify(survey.uses)))
     models = load_models()
@@ -122,10 +123,10 @@ def resolve(survey: Survey, rules: Rules = "default", keep: Collection[str] = ()
         evidence = gather_evidence(survey, models.passages)
         decisions = decide(evidence, models)
     rounds, individual, choices, shares, bearers = decisions
-    wanted = {key for alias in keep for key in meant_keys(alias)}
-    individual[bearers[[alias_key(use.alias) in wanted for use in survey.uses]]] = True
     kept, questions = individual[bearers], find_questions(evidence, rounds, individual, choices, shares)
     if survey.passages:
         bearers, nobody = regroup(Clusters(evidence, rounds[-1].labels), bearers, choices, shares)
         kept = individual[bearers % len(individual)] & ~nobody
-    return Identities(survey.without(set(np.flatnonzero(~kept).tolist())), tuple(bearers[kept].tolist()), questions)
+    others = {index: survey.uses[index] for index in np.flatnonzero(~kept).tolist()}
+    passed_over = tuple((use, int(bearers[i]), survey.sites.mentions[use.mention]) for i, use in others.items())
+    return Identities(survey.without(others), tuple(bearers[kept].tolist()), questions, passed_over)

@@ -21,6 +21,8 @@ def template(cast: Cast, places: Sequence[str], text_hash: str) -> str:
     names = [character.name for character in cast.characters if character.aliases]
     names += [f"Name {number}" for number in range(len(names) + 1, 4)]
     first = next((character for character in cast.characters if character.aliases), None)
+    alias = first.aliases[0] if first else names[0]
+    speech = cast.speeches[0].start if cast.speeches else 0
     pairs = {doubt.kind: list(doubt.names) for doubt in reversed(cast.doubts)}
     merge = pairs.get("apart", names[1:3])
     split = pairs.get("merged", [names[0], names[1]])
@@ -30,6 +32,10 @@ def template(cast: Cast, places: Sequence[str], text_hash: str) -> str:
     examples: list[tuple[str, list[dict[str, object]]]] = [
         ("One person under several names", [{"merge": [merge]}]),
         ("Different people who were taken for one", [{"split": [split]}]),
+        (
+            "A name that means someone else in some chapters. Write to: in place of new: for someone in the cast",
+            [{"assign": [{"name": alias, "chapters": 1, "new": "New Name"}]}],
+        ),
         ("The name to show, as old name, colon, new name", [{"rename": {names[0]: "New Name"}}]),
         ("Not characters", [{"drop": [names[-1]]}]),
         ("Either female, male or unknown", [{"gender": {names[0]: first.gender if first else "unknown"}}]),
@@ -37,6 +43,10 @@ def template(cast: Cast, places: Sequence[str], text_hash: str) -> str:
         (
             "Single mentions, by their start in mentions.csv. null means nobody. These need the text line too",
             [{"text": text_hash}, {"mentions": dict(zip(pronouns or [0], [names[1], None], strict=False))}],
+        ),
+        (
+            "The speaker of a quotation or a whole letter, by any offset in it",
+            [{"text": text_hash}, {"speaker": [{"at": speech, "to": names[1]}]}],
         ),
         (
             "The same for places, whose setting is indoor, outdoor or unknown",

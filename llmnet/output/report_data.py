@@ -1,16 +1,14 @@
 """What the report's script knows about a book. Characters and places are referred to by their index."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from llmnet.corrections.check import by_old_names
 from llmnet.corrections.file import as_data
-from llmnet.corrections.model import Corrections
-from llmnet.lang import alias_key
+from llmnet.corrections.model import Corrections, flattened
 from llmnet.network import Ties, total
 from llmnet.output.layout import positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, group_characters
@@ -28,8 +26,7 @@ def report_data(result: Result) -> dict[str, Any]:
     people = {id: index for index, id in enumerate(result.characters)}
     places = {place.id: index for index, place in enumerate(result.geography.places)}
     groups, group_of = group_characters(result)
-    # A correction that used a name given by `rename` would be orphaned if the reader renamed that character again.
-    corrections = by_old_names(result.corrections, _aliases_found(result))
+    corrections = result.corrections
     main = list(people)[:MAIN_CHARACTERS]
     layout = positions(weight_matrix(result.weights, main), [group_of[id] for id in main])
     return {
@@ -73,27 +70,13 @@ def report_data(result: Result) -> dict[str, Any]:
     }
 
 
-def _aliases_found(result: Result) -> set[str]:
-    """Every alias that the extraction found, those of dropped characters included."""
-    annotations, phrase = result.annotations, result.document.phrase
-    listed = {alias for graph in annotations.graphs or () for vertex in graph.characters for alias in vertex.aliases}
-    named = {phrase(m.start, m.end) for m in annotations.mentions if m.kind == "name"}
-    return listed | named | {alias for character in result.cast.characters for alias in character.aliases}
-
-
 def _characters(result: Result, corrections: Corrections, group_of: dict[str, int]) -> Iterator[dict[str, Any]]:
     """`handle` is the name by which a new correction addresses someone, and `typed` those by which old ones do."""
-    edits, genders = corrections.people, corrections.gender
     typed = defaultdict(list)
-    for name in dict.fromkeys([*edits.rename, *genders, *(name for names in edits.split for name in names)]):
-        typed[alias_key(name)].append(name)
-    bearers = _bearers(result)
-    old_names = {new: old for old, new in edits.rename.items()}
+    for entry in corrections.of("rename", "gender", "split"):
+        for name in flattened(list(entry.data)):
+            typed[result.cast.find(name)].append(name)
     for character in result.cast.characters:
-        own = [alias for alias in character.aliases if bearers[alias_key(alias)][0] == character.id]
-        own.sort(key=lambda alias: len(bearers[alias_key(alias)]) > 1)
-        if not character.aliases:
-            own = [old_names.get(character.name, character.name)]
         yield {
             "id": character.id,
             "name": character.name,
@@ -102,19 +85,9 @@ def _characters(result: Result, corrections: Corrections, group_of: dict[str, in
             "narrator": character.narrator,
             "community": group_of[character.id],
             "chapters": sorted(result.presence[character.id].items()),
-            "handle": own[0] if own else None,
-            "typed": [name for key in dict.fromkeys(map(alias_key, own)) for name in typed.get(key, ())],
+            "handle": result.cast.handles.get(character.id),
+            "typed": list(dict.fromkeys(typed[character.id])),
         }
-
-
-def _bearers(result: Result) -> dict[str, list[str]]:
-    """The ids of those who bear each alias. A correction goes to the first, who bears it most often."""
-    uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for character in result.cast.characters:
-        names = Counter(result.document.phrase(m.start, m.end) for m in character.mentions if m.kind == "name")
-        for alias in character.aliases:
-            uses[alias_key(alias)][character.id] += names[alias]
-    return {key: [id for id, _ in counts.most_common()] for key, counts in uses.items()}
 
 
 def tie_rows(result: Result, ties: Ties) -> list[tuple[int, int, list[tuple[int, int]], list[Any] | None]]:

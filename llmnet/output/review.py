@@ -2,9 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from llmnet.annotations import Decision, Span
 from llmnet.cast.model import Doubt
+from llmnet.corrections.chapters import chapter_name
+from llmnet.corrections.decisions import entries_of, reversal
+from llmnet.corrections.model import Entry, Selector
+from llmnet.corrections.records import selector_of
 from llmnet.corrections.yaml_text import one_line
 from llmnet.lang import alias_key
 from llmnet.output.evidence import excerpts_at
@@ -15,10 +20,13 @@ DOUBTS_WITH_EVIDENCE = 15
 DOUBTS_LISTED = 200
 PASSAGES_EACH = 3
 
+Answer = tuple[str, Any]
+"""A section of `cast.yaml`, and an entry for it."""
+
 _REMEDIES = {
     "merged": "If they are different people:",
     "apart": "If they are one person:",
-    "shared": "If these uses mean the second, and with other offsets from `llmnet show --offsets` for more:",
+    "shared": "If these uses went to the wrong one:",
 }
 _HOW = (
     "To correct something, paste its line at the end of `cast.yaml`, change it if need be, and run `llmnet build` on "
@@ -31,6 +39,7 @@ def review(result: Result) -> str:
     blocks = [f"# Review of the cast: {_plain(result.document.layout.title)}", _HOW]
     if result.notices:
         blocks += ["## Notices", "\n".join(f"- {_plain(notice)}" for notice in result.notices)]
+    blocks += _changes(result)
     if result.characters:
         blocks += [*_main_characters(result), *_doubts(result)]
     blocks += _decisions(result)
@@ -59,6 +68,7 @@ def _doubts(result: Result) -> Iterator[str]:
         yield from _passages(result, doubt.evidence or _first_uses(result, doubt.names))
         yield _REMEDIES[doubt.kind]
         yield _block(_reversal(result, doubt))
+        yield from _by_chapters(result, doubt)
     if rest := doubts[DOUBTS_WITH_EVIDENCE:DOUBTS_LISTED]:
         yield "### Smaller doubts"
         yield "\n".join(
@@ -77,38 +87,96 @@ def _heading(doubt: Doubt) -> str:
     return f"{_plain(' and '.join(doubt.names))} were {verdict}"
 
 
+def answers(result: Result, doubt: Doubt) -> tuple[list[Answer], list[Answer]]:
+    """The entries that reverse a doubtful decision, and those that confirm it. Either settles the doubt."""
+    cast, names = result.cast, list(doubt.names)
+    if doubt.kind != "shared":
+        merge: list[Answer] = [("merge", names)]
+        split: list[Answer] = [("split", names)]
+        # A file may not both merge and split two names, and a split would come before the merge that joined them.
+        if doubt.kind == "merged" and any(
+            cast.find(e.data[0]) == cast.find(names[0]) for e in result.corrections.of("merge")
+        ):
+            split = [("assign", {"name": names[0], "new": names[0]})]
+        return (split, merge) if doubt.kind == "merged" else (merge, split)
+    spans = sorted(doubt.evidence)
+    holders = {(m.start, m.end): c.id for c in cast.characters for m in c.mentions if (m.start, m.end) in spans}
+    rival = cast.find(names[1])
+    sharing = (c.id for c in cast.characters if c.id != rival and names[0] in c.aliases)
+    usual = next(sharing, None) if cast.find(names[0]) == rival else cast.find(names[0])
+
+    def given(span: Span, to: str | None) -> Answer:
+        return "assign", {"at": "{}-{}".format(*span), "to": cast.handles.get(to or "")}
+
+    reverse = [given(span, usual if holders.get(span) == rival and usual else rival) for span in spans]
+    return reverse, [given(span, holders.get(span)) for span in spans]
+
+
+def _lines(result: Result, entries: Iterable[Answer]) -> str:
+    lines = [
+        Entry(section, data, selector_of(data) if section == "assign" else Selector()) for section, data in entries
+    ]
+    text = [one_line({"text": result.text_hash})] * any(entry.has_offsets for entry in lines)
+    return "\n".join([*text, *map(str, lines)])
+
+
 def _reversal(result: Result, doubt: Doubt) -> str:
-    if doubt.kind == "shared":
-        moves = one_line({"mentions": {start: doubt.names[1] for start, _ in sorted(doubt.evidence)}})
-        return f"{one_line({'text': result.text_hash})}\n{moves}"
-    return one_line({"split" if doubt.kind == "merged" else "merge": [list(doubt.names)]})
+    return _lines(result, answers(result, doubt)[0])
+
+
+def _by_chapters(result: Result, doubt: Doubt) -> Iterator[str]:
+    """For a shared name, a line that settles all its uses in the chapters of the passages shown."""
+    chapters = sorted(set(result.document.chapter_at([start for start, _ in doubt.evidence]).tolist()))
+    if (
+        doubt.kind == "shared"
+        and chapters
+        and (rival := result.cast.handles.get(result.cast.find(doubt.names[1]) or ""))
+    ):
+        yield f"If it always means {_plain(doubt.names[1])} in these chapters, or in a range such as 4-9:"
+        yield _block(_lines(result, [("assign", {"name": doubt.names[0], "chapters": chapters, "to": rival})]))
+
+
+def _changes(result: Result) -> Iterator[str]:
+    if changes := result.cast.changes:
+        yield "## What your corrections did"
+        yield "\n".join(f"- Line {c.entry.line}, {_code(str(c.entry))}: {_plain(c.text)}" for c in changes)
 
 
 def _decisions(result: Result) -> Iterator[str]:
-    decisions = [decision for decision in result.annotations.decisions if decision.names]
+    decisions = [decision for decision in result.annotations.decisions if decision.names or decision.holder]
     if decisions:
         yield "## The LLM's decisions"
         yield "These were applied to the cast, except where `cast.yaml` says otherwise."
     for decision in decisions:
-        value = f" ({'chapters ' if decision.action == 'narrator' else ''}{decision.value})" if decision.value else ""
-        yield f"### {decision.action.capitalize()}: {_plain(', '.join(decision.names) + value)}"
+        yield f"### {decision.action.capitalize()}: {_plain(_summary(decision))}"
         if decision.reason:
             yield f"Its reason: {_sentence(decision.reason)}"
         yield from _passages(result, _first_uses(result, decision.names))
-        yield "To overrule it:"
-        yield _block(one_line(_overruling(decision)))
+        if overruling := _overruling(decision):
+            yield "To overrule it:"
+            yield _block(_lines(result, overruling))
 
 
-def _overruling(decision: Decision) -> dict[str, object]:
-    name = decision.names[0]
+def _summary(decision: Decision) -> str:
+    names = ", ".join(decision.names) or decision.holder
+    if decision.action == "cut":
+        names = f"{decision.names[0]} into {', '.join(decision.names[1:])}"
+    value = f" ({'' if decision.action == 'gender' else 'chapters '}{decision.value})" if decision.value else ""
+    return names + value + f" to {decision.to or 'nobody'}" * (decision.action in ("assign", "rename"))
+
+
+def _overruling(decision: Decision) -> list[Answer]:
+    names = list(decision.names)
     match decision.action:
         case "merge" | "split":
-            return {"split" if decision.action == "merge" else "merge": [list(decision.names)]}
+            return [("split" if decision.action == "merge" else "merge", names)]
         case "gender":
-            return {"gender": {name: "female" if decision.value == "male" else "male"}}
+            return [("gender", {names[0]: "female" if decision.value == "male" else "male"})]
         case "narrator":
-            return {"narrator": {decision.value: "Narrator"} if decision.value else "Narrator"}
-    return {"rename": {kept: kept for kept in decision.names}}
+            return [("narrator", {decision.value: "Narrator"} if decision.value else "Narrator")]
+        case "assign" | "cut":
+            return [("assign", reversal(entry).data) for entry in entries_of(decision) if decision.holder]
+    return [("rename", {kept: kept for kept in names})]
 
 
 def _first_uses(result: Result, names: Iterable[str]) -> list[Span]:
@@ -126,7 +194,8 @@ def _first_uses(result: Result, names: Iterable[str]) -> list[Span]:
 def _passages(result: Result, spans: Iterable[Span]) -> Iterator[str]:
     for excerpt in excerpts_at(result.document, sorted(list(spans)[:PASSAGES_EACH])):
         pieces = (f"**{_plain(text)}**" if start is not None else _plain(text) for text, start in excerpt.pieces())
-        yield f"> Chapter {excerpt.chapter}, {excerpt.start}-{excerpt.end}: {''.join(pieces)}"
+        chapter = _plain(chapter_name(result.document.layout, excerpt.chapter))
+        yield f"> {chapter}, {excerpt.start}-{excerpt.end}: {''.join(pieces)}"
 
 
 def _plain(text: str) -> str:

@@ -1,16 +1,17 @@
+import json
+
 import pytest
-from support_cast import PAUSE, annotated, cast_of, groups, named, sets
+from support_cast import PAUSE, annotated, cast_of, corrections_of, groups, named, sets
 
 import llmnet
 from llmnet.annotations import Decision
 from llmnet.cast import build_cast
-from llmnet.corrections.model import Corrections, Edits, Narration
 
 STORY = "[Hugh Vale|1m] came. [He|1] sat. [Hugh|1m] ate. [Mr. Vale|1] rose, and [he|1] bowed. [Miss Marsh] met [Ada|f]."
 
 
 def edited(decisions=(), **edits):
-    return cast_of(STORY, decisions, corrections=Corrections(Edits(**edits)))
+    return cast_of(STORY, decisions, yaml=json.dumps(edits))
 
 
 def test_a_split_takes_like_names_and_pronouns_with_it():
@@ -28,7 +29,7 @@ def test_merge_rename_and_drop():
 def test_one_mention_is_reassigned_or_removed():
     document, annotations = annotated(STORY)
     moves = {document.text.index("He sat"): "Ada", document.text.index("Miss Marsh"): None}
-    cast = build_cast(document, annotations, corrections=Corrections(Edits(mentions=moves)))
+    cast = build_cast(document, annotations, corrections=corrections_of(json.dumps({"mentions": moves})))
     assert [(c.name, len(c.mentions)) for c in cast.characters] == [("Hugh Vale", 4), ("Ada", 2)]
 
 
@@ -41,25 +42,25 @@ def test_the_user_wins_over_the_hybrid_method():
 def test_the_users_gender_wins_under_any_alias():
     decisions = [Decision("gender", ("Hugh",), "female")]
     assert named(cast_of(STORY, decisions), "Hugh").gender == "female"
-    cast = cast_of(STORY, decisions, corrections=Corrections(gender={"Mr. Vale": "unknown"}))
+    cast = cast_of(STORY, decisions, yaml="gender: {Mr. Vale: unknown}")
     assert named(cast, "Hugh").gender == "unknown"
 
 
 def test_the_narrator_can_be_named_with_a_name_that_the_text_lacks():
-    cast = cast_of("[I] met [Hugh], and [I] left.", corrections=Corrections(narrators=(Narration("Ada Marsh"),)))
+    cast = cast_of("[I] met [Hugh], and [I] left.", yaml="narrator: Ada Marsh")
     assert [(c.id, len(c.mentions)) for c in cast.characters if c.narrator] == [("ada-marsh", 2)]
 
 
 def test_reassigning_one_use_of_a_name_gives_its_new_bearer_no_alias():
     document, annotations = annotated(STORY)
     moved = document.text.index("Miss Marsh")
-    cast = build_cast(document, annotations, corrections=Corrections(Edits(mentions={moved: "Ada"})))
+    cast = build_cast(document, annotations, corrections=corrections_of(f"mentions: {{{moved}: Ada}}"))
     assert named(cast, "Ada").aliases == ("Ada",)
     assert moved in [mention.start for mention in named(cast, "Ada").mentions]
 
 
 def test_a_correction_may_leave_out_a_byname():
-    corrections = Corrections(Edits(merge=(("Billy", "Hugh"),)))
+    corrections = corrections_of("merge: [Billy, Hugh]")
     cast = build_cast(*annotated("Old [Billy|m] came. [Hugh|m] sat."), corrections=corrections)
     assert [set(character.aliases) for character in cast.characters] == [{"Old Billy", "Hugh"}]
 
@@ -83,5 +84,5 @@ def test_merging_a_shared_name_fuses_none_of_its_bearers(sister, tmp_path):
 
 
 def test_renaming_by_a_shared_name_lists_its_bearers():
-    cast = cast_of(SISTERS, corrections=Corrections(Edits(rename={"Miss Vale": "Miss V."})))
-    assert cast.ambiguous == {"Miss Vale": ("Ada Vale", "Nora Vale")}
+    cast = cast_of(SISTERS, yaml="rename: {Miss Vale: Miss V.}")
+    assert "several bearers: “Ada Vale”, “Nora Vale”. The first was taken" in cast.changes[0].faults[0]

@@ -7,7 +7,7 @@ from support_cast import PAUSE, annotated, cast_of, groups, named, sets
 
 from llmnet.annotations import Annotations, GraphCharacter, PassageGraph
 from llmnet.cast import build_cast
-from llmnet.corrections.model import Corrections, Edits
+from llmnet.corrections.file import parse_cast_file
 from llmnet.text import parse_text
 
 
@@ -169,7 +169,7 @@ def test_a_first_name_is_no_bridge_between_mother_and_daughter():
 
 def test_a_correction_finds_a_name_by_the_offset_that_the_extractor_gave():
     document, annotations = annotated("Then Old [Vale|m] came. [Hugh|m] sat.")
-    moves = Corrections(Edits(mentions={document.text.index("Vale"): "Hugh"}))
+    moves = parse_cast_file(f"mentions: {{{document.text.index('Vale')}: Hugh}}").corrections
     assert len(named(build_cast(document, annotations, corrections=moves), "Hugh").mentions) == 2
 
 
@@ -193,7 +193,7 @@ def test_a_word_that_only_opens_an_outcry_is_no_name():
 def test_a_description_that_a_correction_names_is_a_character():
     marked = "Then [the man|m] came. But [the man|m] was not [Hugh|m]. " * 3
     assert groups(cast_of(marked)) == sets("Hugh")
-    cast = cast_of(marked, corrections=Corrections(Edits(rename={"the man": "The Stranger"})))
+    cast = cast_of(marked, yaml="rename: {the man: The Stranger}")
     assert len(named(cast, "The Stranger").mentions) == 6
 
 

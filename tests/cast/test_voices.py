@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from support_cast import PAUSE, annotated, cast_of, named
 
 from llmnet.cast import build_cast
-from llmnet.corrections.model import Corrections, Edits, Narration
 
 TALK = """"Are [you] ready?" said [Nora|f*].
 
@@ -146,8 +145,7 @@ def test_an_authors_aside_makes_no_narrator():
 
 
 def test_corrections_overrule_the_narrator_and_a_mention():
-    corrections = Corrections(Edits(mentions={0: "Hugh"}), narrators=(Narration("Ada"),))
-    cast = cast_of(told_by("Nora", "Hugh"), weak_chains=True, corrections=corrections)
+    cast = cast_of(told_by("Nora", "Hugh"), weak_chains=True, yaml="mentions: {0: Hugh}\nnarrator: Ada")
     assert [narrated.narrator for narrated in cast.narration] == ["ada"]
     assert (named(cast, "Hugh").mentions[0].start, len(named(cast, "Ada").mentions)) == (0, 29)
 
