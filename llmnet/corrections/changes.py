@@ -50,13 +50,10 @@ def _faults(step: Step, names: Mapping[Person, str], later: Sequence[Step]) -> I
             if one in found and found[one] == found.get(other) and step.found[one] != step.found[other]:
                 yield f"“{one}” and “{other}” are split here, but a `merge` joins them again through other aliases."
     for name, person in found.items() if entry.section not in ("drop", "merge", "split") else ():
-        cause, said = (
-            ledger.dropped.get(person),
-            {"rename": ledger.renamed, "gender": ledger.genders}.get(entry.section),
-        )
+        cause, said = ledger.dropped.get(person), ledger.renamed if entry.section == "rename" else ledger.genders
         if cause and alias_key(cause) not in map(alias_key, (name, ledger.label(person))):
             yield f"“{name}” was dropped with “{cause}”. If they are not the same, add a `split` of the two."
-        elif said is None or cause:
+        elif cause or entry.section not in ("rename", "gender"):
             continue
         elif person is Unnamed.NARRATOR and person not in names:
             yield f"No narrator without a name was found, so this `{entry.section}` has no effect."
