@@ -1,7 +1,6 @@
 """Brings the bearers of single uses into line with an LLM's replies: one person to a chain, one chain to a person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
 
 import numpy as np
 
@@ -10,17 +9,13 @@ from llmnet.identity.sharing import Choices
 from llmnet.identity.verdicts import Verdicts
 from llmnet.text.document import Indices
 
-_TELLING = ("full name", "first name", "single word", "surname", "bare title", "description")
-"""The shapes of names, from the one that is least often shared."""
-
 
 def regroup(clusters: Clusters, bearers: Indices, choices: Choices, shares: np.ndarray) -> tuple[Indices, np.ndarray]:
     """Each use's bearer, and whether it names nobody after all. A label beyond the clusters' is a new namesake."""
     verdicts, bearers, nobody = Verdicts(clusters.evidence), bearers.copy(), np.zeros(len(bearers), dtype=bool)
-    same = verdicts.between(clusters.labels)
     for chains in verdicts.replies:
         for chain in chains:
-            _unite(verdicts, clusters, same, chain, bearers)
+            _unite(verdicts, clusters, chain, bearers)
         holders = defaultdict(list)
         for chain, own in zip(chains, verdicts.own_names(chains), strict=True):
             holders[int(bearers[chain[0]])].append((bool(own), bool(verdicts.names(chain)), len(chain), chain))
@@ -35,17 +30,12 @@ def regroup(clusters: Clusters, bearers: Indices, choices: Choices, shares: np.n
     return bearers, nobody
 
 
-def _unite(
-    verdicts: Verdicts, clusters: Clusters, same: Mapping[frozenset[int], bool], chain: list[int], bearers: Indices
-) -> None:
-    """Give a chain to its best known bearer or, if its names are known as two people's, to the most telling name's."""
-    forms, named = clusters.evidence.forms, verdicts.names(chain)
-    uses = [index for index in chain if verdicts.forms[index] in named] or chain
-    claims = Counter(bearers[uses].tolist())
-    leader = max(claims, key=lambda bearer: clusters.uses[bearer])
-    if not all(same.get(frozenset((leader, bearer)), True) for bearer in claims):
-        telling = min(uses, key=lambda i: (_TELLING.index(forms.shapes[forms.of_use[i]]), -claims[bearers[i]]))
-        leader = bearers[telling]
+def _unite(verdicts: Verdicts, clusters: Clusters, chain: list[int], bearers: Indices) -> None:
+    """Give a chain to whoever bears most of its names. Bare titles, then descriptions, count only if it has none."""
+    named = verdicts.names(chain)
+    telling = named - verdicts.titles or named
+    claims = Counter(bearers[[index for index in chain if verdicts.forms[index] in telling] or chain].tolist())
+    leader = max(claims, key=lambda bearer: (claims[bearer], clusters.uses[bearer]))
     for index in chain:
-        if not distinct(clusters.marks[bearers[index]], clusters.marks[leader]):
+        if not (verdicts.forms[index] in telling and distinct(clusters.marks[bearers[index]], clusters.marks[leader])):
             bearers[index] = leader

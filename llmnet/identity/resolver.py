@@ -101,6 +101,7 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
         nameless, (probabilities >= NAMELESS) & (clusters.uses >= KEPT_RETURNING), probabilities >= INDIVIDUAL
     )
     individual |= (clusters.totals["proper"] > 0) & (not evidence.survey.weak_chains)
+    individual |= ~nameless & bool(evidence.survey.passages)
     shares = np.zeros(0)
     if len(choices.uses):
         shares = (

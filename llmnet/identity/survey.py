@@ -9,6 +9,7 @@ from llmnet.identity.naming import Candidate, by_span, find_candidates, within_s
 from llmnet.identity.uses import Use, majority
 from llmnet.lang.en.names import parse_name
 from llmnet.lang.en.pronouns import PRONOUN_GENDER
+from llmnet.lang.en.words import POWERS
 from llmnet.options import Rules
 from llmnet.pairs import token_spans
 from llmnet.sites import Sites, find_phrases, locate
@@ -77,6 +78,16 @@ def _chain_genders(sites: Sites) -> dict[int | None, Gender]:
     return {chain: majority(genders) for chain, genders in pronouns.items()}
 
 
+def _listed(document: Document, mentions: Sequence[Mention], passed_over: Sequence[Mention]) -> list[Candidate]:
+    """The names that an LLM gave and the rules passed over, such as a rare "the Sultan". An oath stays no name."""
+    names = {(mention.start, mention.end): mention for mention in mentions if mention.kind == "name"}
+    return [
+        Candidate(names[span], other)
+        for other in passed_over
+        if (span := (other.start, other.end)) in names and not set(document.phrase(*span).lower().split()) <= POWERS
+    ]
+
+
 def _gather(document: Document, annotations: Annotations, rules: Rules) -> list[tuple[Mention, Candidate | None, str]]:
     """All mentions in text order, each with its candidate and its alias if it may name a character."""
     if annotations.graphs is not None:
@@ -87,6 +98,7 @@ def _gather(document: Document, annotations: Annotations, rules: Rules) -> list[
         others = [mention for mention in mentions if mention.kind != "name"]
     else:
         candidates, others = find_candidates(document, mentions, complete=not annotations.weak_chains)
+        candidates += _listed(document, mentions, others) if annotations.passages else []
     found: dict[tuple[int, int], tuple[Mention, Candidate | None, str]] = {
         (m.start, m.end): (m, None, "") for m in others
     }

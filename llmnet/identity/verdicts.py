@@ -13,6 +13,10 @@ OUTVOTED = 2
 """So many replies must join two names for each one that parts them. A name that relatives share is joined to both."""
 
 
+def _pairs(labels: Indices, forms: set[int]) -> set[frozenset[int]]:
+    return set(map(frozenset, combinations(set(labels[list(forms)].tolist()), 2)))
+
+
 class Verdicts:
     """`replies` holds, for each reply, the uses in each of its chains. It is empty unless an LLM read the book."""
 
@@ -26,6 +30,7 @@ class Verdicts:
             if number and use.chain is not None:
                 replies[number][use.chain].append(index)
         self.replies = [list(chains.values()) for chains in replies.values()]
+        self.titles = {form for form, shape in enumerate(evidence.forms.shapes) if shape == "bare title"}
         self._voters = [list(self.own_names(chains)) for chains in self.replies]
 
     def names(self, chain: list[int]) -> set[int]:
@@ -38,11 +43,13 @@ class Verdicts:
         return ({form for form in self.names(chain) if bearers[form] == 1} for chain in chains)
 
     def between(self, labels: Indices) -> dict[frozenset[int], bool]:
-        """For each two clusters of forms that some reply holds together, whether they are one person."""
+        """For each two clusters of forms that some reply holds together, whether they are one person.
+
+        A bare title joins nothing, since "Captain" may be another man in each passage.
+        """
         margins: Counter[frozenset[int]] = Counter()
         for chains in self._voters:
-            groups = [set(labels[list(forms)].tolist()) for forms in chains]
-            joined = {frozenset(pair) for group in groups for pair in combinations(group, 2)}
-            for pair in map(frozenset, combinations(set().union(*groups), 2)):
-                margins[pair] += 1 if pair in joined else -OUTVOTED
+            together = set().union(*(_pairs(labels, forms) for forms in chains))
+            margins.update(set().union(*(_pairs(labels, forms - self.titles) for forms in chains)))
+            margins.subtract(dict.fromkeys(_pairs(labels, set().union(*chains)) - together, OUTVOTED))
         return {pair: margin > 0 for pair, margin in margins.items() if margin}
