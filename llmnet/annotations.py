@@ -189,3 +189,7 @@ class Annotations:
     speakers: tuple[Link, ...] = ()
     """The guesses behind the chains and behind each quotation's `speaker`, where the extractor has them."""
     passages: tuple[ReadPassage, ...] = ()
+
+    def decisions_under(self, rules: str) -> tuple[Decision, ...]:
+        """The decisions that apply. LLM-Coref as published has no review of its cast."""
+        return () if rules == "paper" and self.passages else self.decisions

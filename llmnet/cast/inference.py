@@ -1,6 +1,7 @@
 """From annotations to who each mention is and who says what. No correction is an input here."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from llmnet.annotations import Annotations
 from llmnet.cast.characters import gender_of
@@ -33,4 +34,6 @@ def infer(document: Document, annotations: Annotations, rules: Rules = "default"
         person: gender_of(uses[person], voices.genders.get(person, "unknown"), trusted=trusted)
         for person in {*uses, *voices.genders}
     }
-    return Inferred(annotations, identities, voices, names, genders)
+    return Inferred(
+        replace(annotations, decisions=annotations.decisions_under(rules)), identities, voices, names, genders
+    )

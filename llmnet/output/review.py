@@ -143,7 +143,7 @@ def _changes(result: Result) -> Iterator[str]:
 
 
 def _decisions(result: Result) -> Iterator[str]:
-    decisions = [decision for decision in result.annotations.decisions if decision.names or decision.holder]
+    decisions = [one for one in result.annotations.decisions_under(result.options.rules) if one.names or one.holder]
     if decisions:
         yield "## The LLM's decisions"
         yield "These were applied to the cast, except where `cast.yaml` says otherwise."

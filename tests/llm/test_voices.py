@@ -7,7 +7,7 @@ from support_llm import MODEL, by_titles, unmarked
 
 import llmnet
 from llmnet import cascade
-from llmnet.annotations import Annotations, Mention, ReadPassage
+from llmnet.annotations import Annotations, Decision, Mention, ReadPassage
 from llmnet.cast import build_cast
 from llmnet.llm.session import DryRun
 from llmnet.text import parse_text
@@ -131,6 +131,13 @@ JOINED = "[John Durbeyfield]0 came in, and [John]0 sat down."
 def test_what_one_reply_keeps_apart_stays_apart_except_under_the_papers_rules():
     assert groups(APART) == [["John"], ["John Durbeyfield"]]
     assert groups(APART, rules="paper") == [["John", "John Durbeyfield"]]
+
+
+def test_the_papers_rules_leave_out_a_stored_review():
+    document = parse_text("Mr. Pell met Mr. Orde.")
+    names, review = (Mention(0, 8, "name", 0), Mention(13, 21, "name", 1)), Decision("merge", ("Mr. Pell", "Mr. Orde"))
+    annotations = Annotations(names, decisions=(review,), passages=(ReadPassage(0, 22),))
+    assert [len(build_cast(document, annotations, rules=rules).characters) for rules in ("default", "paper")] == [1, 2]
 
 
 def test_one_slip_is_outvoted():
