@@ -12,6 +12,12 @@ Relation = Literal["IN", "NEAR", "THRU", "TO", "FROM", "NO REL"]
 TemporalSpan = Literal["PUNCTUAL", "HABITUAL"]
 NarrativeTense = Literal["ONGOING", "ALREADY HAPPENED"]
 FieldKind = Literal["value", "character", "quote"]
+Role = Literal[
+    "parent", "spouse", "sibling", "grandparent", "aunt or uncle", "cousin", "parent-in-law", "sibling-in-law",
+    "guardian", "lover", "admirer", "friend", "acquaintance", "enemy", "rival",
+    "servant", "employer", "colleague", "teacher", "client",
+]  # fmt: skip
+"""What one person is to another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +178,21 @@ class TaskTable:
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """What an LLM read in a passage of two people, named in its own words, and the `quote` that shows it.
+
+    Either the source is the target's `role`, or feels `warmth` towards them, from -2 to 2.
+    """
+
+    source: str
+    target: str
+    passage: Span
+    quote: Span
+    role: Role | None = None
+    warmth: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Annotations:
     """All that the models said about one text, each sequence in text order. `graphs` is LLM-E2E's alone."""
 
@@ -189,6 +210,7 @@ class Annotations:
     speakers: tuple[Link, ...] = ()
     """The guesses behind the chains and behind each quotation's `speaker`, where the extractor has them."""
     passages: tuple[ReadPassage, ...] = ()
+    claims: tuple[Claim, ...] = ()
 
     def decisions_under(self, rules: str) -> tuple[Decision, ...]:
         """The decisions that apply. LLM-Coref as published has no review of its cast."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from llmnet import Notice
 from llmnet.annotations import Annotations
@@ -27,6 +27,7 @@ from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.output.upgrade import upgrade_notices
 from llmnet.places import build_geography
 from llmnet.progress import Progress, silent
+from llmnet.relations.referents import with_kin
 from llmnet.result import text_hash
 from llmnet.text import Document, read_book
 from llmnet.text.books import is_unpacked_epub
@@ -45,6 +46,7 @@ def extract(
     method: "str | Extractor | None" = None,
     coref: bool = True,
     places: "Places" = True,
+    relations: Literal["bundled", "llm"] | None = None,
     window: int | None = None,
     unit: Unit | None = None,
     window_rule: WindowRule | None = None,
@@ -73,8 +75,11 @@ def extract(
     llm = llm or llm_settings(**llm_options)
     options = BuildOptions().changed(window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
     tasks = methods.task_files(task)
+    details = methods.asked_of_llm(relations=relations)
     if not callable(method):
-        method = methods.choose_method(method, llm, coref=coref, places=places, options=options, tasks=tasks)
+        method = methods.choose_method(
+            method, llm, coref=coref, places=places, options=options, tasks=tasks, details=details
+        )
     if threads is not None and threads < 1:
         raise UsageError(f"--threads cannot be {threads}. Give 1 or more.")
     if isinstance(book, str) and ("\n" in book or len(book) > 4096):
@@ -106,6 +111,7 @@ def extract(
         options=options,
         threads=threads,
         tasks=tasks,
+        details=details,
         progress=progress,
     )
     progress("building the cast", 0, 1)
@@ -117,7 +123,8 @@ def extract(
     run = {
         "book": name,
         **asdict(extraction.provenance),
-        "options": {"coref": coref, "places": places, "encoding": encoding, "chapters": chapters},
+        "options": {"coref": coref, "places": places, "encoding": encoding, "chapters": chapters}
+        | dict.fromkeys(details, "llm"),
         "usage": asdict(extraction.usage),
     }
     strays = stray_cast_files(folder) if folder else []
@@ -171,9 +178,14 @@ def assemble(
 ) -> Result:
     """Everything that follows from the annotations. It loads no model and touches no file."""
     options, corrections = options or BuildOptions(), corrections or Corrections()
-    cast = correct(inferred or infer(document, annotations, options.rules), corrections)
+    cast = correct(inferred or _infer(document, annotations, options), corrections)
     geography = build_geography(document, annotations, cast, corrections)
     return Result(document, annotations, cast, geography, corrections, options)
+
+
+def _infer(document: Document, annotations: Annotations, options: BuildOptions) -> Inferred:
+    inferred = infer(document, annotations, options.rules)
+    return inferred if options.rules == "paper" else with_kin(inferred)
 
 
 @dataclass(frozen=True)
@@ -188,7 +200,7 @@ class Opened:
 
     @cached_property
     def inferred(self) -> Inferred:
-        return infer(self.stored.document, self.stored.annotations, self.stored.options.rules)
+        return _infer(self.stored.document, self.stored.annotations, self.stored.options)
 
     @cached_property
     def text_hash(self) -> str:
@@ -214,6 +226,7 @@ class Opened:
             result.geography.places,
             lambda: build_geography(document, annotations, result.cast, Corrections()).places,
         )
+        faults += result.relationships.faults if file.corrections.of("relations", "attitudes") else ()
         brief = replace(file, path=Path(file.path.name))
         unused = [*notices, *(brief.at(line, message.strip()) for line, message in sorted(set(faults)))]
         return replace(result, run=describe_run(result, self.stored.run, unused))

@@ -28,6 +28,7 @@ from llmnet.network.speech import Turn, find_turns, speech_graph
 from llmnet.options import BuildOptions
 from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
+from llmnet.relations import Attitude, Relation, Relationships, build_relationships
 from llmnet.scenes import Scene, find_scenes
 from llmnet.text.document import Document
 from llmnet.text.doubts import reading_doubts
@@ -127,6 +128,21 @@ class Result:
     def networks_by_chapter(self, cumulative: bool = False) -> dict[int, nx.Graph]:
         """For each chapter's number, the network of that chapter or, if `cumulative`, of the book up to its end."""
         return graphs_by_chapter(self.document, self.cast, self.ties, self.presence, cumulative=cumulative)
+
+    @cached_property
+    def relationships(self) -> Relationships:
+        """`relations` and `attitudes` together, with the faults of the corrections to them."""
+        return build_relationships(self.document, self.annotations, self.cast, self.corrections)
+
+    @property
+    def relations(self) -> tuple[Relation, ...]:
+        """Who is whose parent, spouse and so on and, after `--relations llm`, whose friend, enemy or servant."""
+        return self.relationships.relations
+
+    @property
+    def attitudes(self) -> tuple[Attitude, ...]:
+        """After `--relations llm`, how warm one character is towards another in each chapter that shows it."""
+        return self.relationships.attitudes
 
     @cached_property
     def scenes(self) -> tuple[Scene, ...]:

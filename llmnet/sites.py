@@ -38,7 +38,8 @@ class Sites:
         return np.array([p == "I" and quote < 0 for p, quote in zip(self.pronoun, self.quote, strict=True)], dtype=bool)
 
 
-def _is_address(words: list[str], start: int, end: int) -> bool:
+def is_address(words: list[str], start: int, end: int) -> bool:
+    """Whether some tokens are set off as a call to someone is."""
     while start and words[start - 1].lower() in ENDEARMENTS:
         start -= 1
     end += end < len(words) and words[end] in ("dear", "darling")
@@ -58,7 +59,7 @@ def locate(document: Document, mentions: Sequence[Mention], quotes: Indices) -> 
         for mention, start, end in zip(mentions, starts, ends, strict=True)
     ]
     address = [
-        number >= 0 and not person and not mention.plural and end - start < 6 and _is_address(words, start, end)
+        number >= 0 and not person and not mention.plural and end - start < 6 and is_address(words, start, end)
         for mention, number, person, start, end in zip(mentions, quote, pronoun, starts, ends, strict=True)
     ]
     chapter = document.chapter_at([mention.start for mention in mentions]).tolist()

@@ -17,7 +17,7 @@ LAYERS = [
     {"identity"},
     {"corrections"},
     {"cast"},
-    {"network", "places", "llm"},
+    {"network", "relations", "places", "llm"},
     {"scenes"},
     {"result", "methods"},
     {"output"},

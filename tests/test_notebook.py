@@ -9,6 +9,7 @@ def test_the_notebook_answers_its_questions(story, monkeypatch):
     for cell in json.loads((story.parent / "questions.ipynb").read_bytes())["cells"]:
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), found)
+    assert "spouse" in set(found["kin"]["relation"])
     assert found["course"]["weight"].sum() == found["tables"]["edges"]["weight"].max()
     assert len(found["tables"]["addresses"]) > 2
     assert 0 < found["shares"].loc["female", "word_share"] < 1

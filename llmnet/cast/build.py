@@ -81,7 +81,9 @@ def _apply(inferred: Inferred, own: Sequence[Entry]) -> _Applied:
     ]
     vertices = {vertex: ids[person] for vertex, person in chosen.items() if person in ids}
     speeches = tuple(_speeches(ledger, ids))
-    cast = Cast(tuple(characters.values()), speeches, (), vertices, tuple(narration), tuple(dropped))
+    cast = Cast(
+        tuple(characters.values()), speeches, (), vertices, tuple(narration), tuple(dropped), by_kin=inferred.by_kin
+    )
     return _Applied(cast, people, steps[len(proposed) :], characters)
 
 

@@ -82,6 +82,8 @@ class Cast:
     changes: tuple[Change, ...] = field(default=(), compare=False)
     handles: Mapping[str, str] = field(default_factory=dict, compare=False)
     meant: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    by_kin: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
+    """The ends of the descriptions that were resolved by known kin, and so are no evidence of kinship."""
 
     def find(self, name: str) -> str | None:
         """The id of the character whom a name means at the end of `cast.yaml`."""

@@ -27,6 +27,7 @@ COMMANDS = {
     "prompts": "List the prompts, show one, or copy them out for editing.",
     "train": "Rebuild the bundled model.",
     "train-cast": "Refit the models that decide who is who.",
+    "train-kin": "Refit the models that find kinship.",
     "train-voices": "Refit the models that decide who narrates, speaks and is meant.",
 }
 """Each name is a module of this package, with a function `command` or a typer `app`."""

@@ -8,6 +8,7 @@ import typer
 from llmnet.cli import bench_common as common
 from llmnet.cli.bench_documents import Documents, Limit, chosen
 from llmnet.cli.bench_litbank import degrade, litbank
+from llmnet.cli.bench_relations import families, relations
 from llmnet.cli.llm_options import llm_options
 from llmnet.cli.terminal import progress_bar
 from llmnet.datasets.litbank import Split
@@ -16,6 +17,8 @@ from llmnet.errors import UsageError
 app = typer.Typer(help="Run the benchmarks.", no_args_is_help=True)
 app.command()(litbank)
 app.command()(degrade)
+app.command()(families)
+app.command()(relations)
 
 
 @app.command()

@@ -33,6 +33,10 @@ def command(
         Literal["bundled", "llm"] | None, typer.Option(help="What puts characters in places. Default: bundled.")
     ] = None,
     no_places: Annotated[bool, typer.Option("--no-places", help="Leave places out.")] = False,
+    relations: Annotated[
+        Literal["bundled", "llm"] | None,
+        typer.Option(help="bundled, the default, finds kin. llm adds friends, enemies and the like, and warmth."),
+    ] = None,
     window: shared.Window = None,
     unit: shared.Unit = None,
     window_rule: shared.WindowRule = None,
@@ -63,7 +67,9 @@ def command(
     """
     if places and no_places:
         raise UsageError("--places and --no-places contradict each other. Keep one.")
-    if extractor and (method or no_coref or places or no_places or ("model" in llm and not task)):
+    if extractor and (
+        method or no_coref or places or no_places or ("model" in llm and not task and relations != "llm")
+    ):
         raise UsageError(
             "--extractor is the whole method. Drop --method, --no-coref, --places and, without --task, --model."
         )
@@ -72,6 +78,7 @@ def command(
         "task": task,
         "coref": not no_coref,
         "places": "llm" if places == "llm" else not no_places,
+        "relations": relations,
         "window": window,
         "unit": unit,
         "window_rule": window_rule,

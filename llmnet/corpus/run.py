@@ -20,7 +20,7 @@ from llmnet.corpus.workers import run_locally
 from llmnet.errors import IncompleteError, LlmnetError, UsageError
 from llmnet.llm.session import Session
 from llmnet.llm.settings import LLMSettings, llm_settings
-from llmnet.methods import choose_method, own_tasks, task_files
+from llmnet.methods import asked_of_llm, choose_method, own_tasks, task_files
 from llmnet.options import BuildOptions
 from llmnet.output.folder import holds_result
 from llmnet.pipeline import AnyPath
@@ -127,14 +127,22 @@ def build_corpus(
 def _extraction_options(options: dict[str, Any]) -> dict[str, Any]:
     """The options checked and spelled out, with paths that hold in any worker."""
     extraction = {name: options.pop(name, default) for name, default in _EXTRACTION_DEFAULTS.items()}
+    relations = options.pop("relations", None)
     llm, tasks = options.pop("llm", None), [_absolute(path) for path in task_files(options.pop("task", None))]
     if llm and options:
         raise UsageError(f"Give either llm or {next(iter(options))}, not both.")
     if llm := llm or llm_settings(**options):
         llm = llm.model_copy(update={name: _absolute(value) for name, value in llm if isinstance(value, Path)})
+    details = asked_of_llm(relations=relations)
+    extraction |= dict.fromkeys(details, "llm")
     if not callable(extraction["method"]):
         extraction["method"] = choose_method(
-            extraction["method"], llm, coref=extraction["coref"], places=extraction["places"], tasks=tasks
+            extraction["method"],
+            llm,
+            coref=extraction["coref"],
+            places=extraction["places"],
+            tasks=tasks,
+            details=details,
         )
     if tasks:
         own_tasks(tasks, llm.prompts if llm else None)  # a mistake ends the run before any book is read

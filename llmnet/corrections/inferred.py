@@ -24,6 +24,7 @@ class Inferred:
     voices: Voices
     names: Mapping[Person, str]
     genders: Mapping[Person, Gender]
+    by_kin: frozenset[int] = frozenset()
     _occurrences: dict[str, list[Span]] = field(default_factory=dict, repr=False)
 
     @property

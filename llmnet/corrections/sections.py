@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from llmnet.annotations import Role
 
 Kind = Literal["character", "characters", "someone", "place", "somewhere", "text", "number"] | tuple[str, ...]
 """What a field holds. `someone` and `somewhere` may be new, or `null`. A tuple lists the words to choose from."""
@@ -20,6 +22,7 @@ class Record:
 
 
 _TARGET: dict[str, Kind] = {"to": "someone", "new": "text"}
+_TWO: dict[str, Kind] = {"source": "character", "target": "character"}
 RECORDS = {
     "assign": Record(
         "{name: Catherine, chapters: 18-34, to: Cathy Linton}",
@@ -29,6 +32,18 @@ RECORDS = {
     ),
     "speaker": Record("{at: 1204, to: Emma}", _TARGET | {"addressee": "someone"}, selects=True),
     "narrator": Record("{chapters: 4-9, to: Nelly}", _TARGET, either=("to", "new"), selects=True),
+    "relations": Record(
+        "{source: Mrs. Bennet, target: Jane, relation: parent}",
+        _TWO | {"relation": (*get_args(Role), "child", "none"), "not": (*get_args(Role), "child")},
+        required=tuple(_TWO),
+        either=("relation", "not"),
+    ),
+    "attitudes": Record(
+        "{source: Elizabeth, target: Darcy, chapters: 34, warmth: -2}",
+        _TWO | {"warmth": ("-2", "-1", "0", "1", "2", "none")},
+        required=(*_TWO, "warmth"),
+        selects=True,
+    ),
     "places.assign": Record("{name: the house, chapters: 4, to: Randalls}", {"to": "somewhere"}, ("to",), selects=True),
 }
 

@@ -1,6 +1,6 @@
 """Seeded 95% bootstrap intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -49,3 +49,27 @@ def mean_interval(values: Sequence[float]) -> Estimate:
     """
     count = len(values)
     return percentile_interval(float(np.mean(values)), resamples(count) @ np.array(values) / count, count)
+
+
+def pooled_shares(
+    counts: Mapping[str, Mapping[str, Mapping[str, tuple[int, int]]]],
+) -> tuple[dict[str, dict[str, dict[str, float]]], dict[str, dict[str, Estimate]]]:
+    """From a part and a whole for each system, document and measure: the percentages, and those of the summed counts.
+
+    >>> pooled_shares({"ours": {"a": {"recall": (1, 1)}, "b": {"recall": (0, 3)}}})[1]["ours"]["recall"].value
+    25.0
+    """
+    scores = {
+        system: {
+            name: {m: 100 * part / whole for m, (part, whole) in its.items() if whole} for name, its in own.items()
+        }
+        for system, own in counts.items()
+    }
+    pooled: dict[str, dict[str, Estimate]] = {system: {} for system in counts}
+    for system, own in counts.items():
+        for measure in dict.fromkeys(measure for its in scores[system].values() for measure in its):
+            table = np.array([its[measure] for its in own.values() if its[measure][1]])
+            parts, wholes = (resamples(len(table)) @ table).T
+            value = 100 * float(table[:, 0].sum() / table[:, 1].sum())
+            pooled[system][measure] = percentile_interval(value, 100 * parts / wholes, len(table))
+    return scores, pooled

@@ -19,6 +19,8 @@ _DATA = {
     "pdnc": "PDNC",
     "cast": "Model-labelled casts",
     "spatial": "Characters in places",
+    "families": "Model-labelled families",
+    "relations": "Crowd-labelled relations",
 }
 _ESTIMATE = re.compile(r"([-+]?\d+\.\d+)(?: (\[[-+\d., ]+\])(\*?))?")
 

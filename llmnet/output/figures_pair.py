@@ -34,9 +34,9 @@ def find_pair(result: Result, first: str, second: str) -> tuple[Character, Chara
 
 
 def draw_pair(result: Result, first: str, second: str, *, font: str | None = None) -> Picture:
-    """The weight of two characters' tie in each chapter and, if they talk, the words that each says to the other."""
+    """The weight of two characters' tie in each chapter and, if known, each one's words to and warmth for the other."""
     one, other = find_pair(result, first, second)
-    panels = [panel for find in (_weights, _words) if (panel := find(result, one, other))]
+    panels = [panel for find in (_weights, _words, _warmth) if (panel := find(result, one, other))]
     with house_style(font):
         figure = Picture(figsize=(WIDTH, 0.7 + 1.55 * len(panels)), layout="constrained")
         for axes, panel in zip(figure.subplots(len(panels), squeeze=False, sharex=True)[:, 0], panels, strict=True):
@@ -77,3 +77,21 @@ def _words(result: Result, one: Character, other: Character) -> Panel | None:
         axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0, labelcolor=SOFT)
 
     return draw if any(words for *_, words in sides) else None
+
+
+def _warmth(result: Result, one: Character, other: Character) -> Panel | None:
+    ways = ((one, other), (other, one))
+    sides = [{x.chapter: x.warmth for x in result.attitudes if (x.source, x.target) == (a.id, b.id)} for a, b in ways]
+
+    def draw(axes: Axes) -> None:
+        for (source, target), warmths, colour, marker, apart in zip(
+            ways, sides, COLOURS, "os", (0.06, -0.06), strict=False
+        ):
+            name, values = f"{label(source.name)} towards {label(target.name)}", [w + apart for w in warmths.values()]
+            axes.plot(list(warmths), values, color=colour, marker=marker, markersize=2.5, linewidth=0.9, label=name)
+        axes.axhline(0, color=SOFT, linewidth=0.5)
+        axes.set(ylabel="Warmth", ylim=(-2.3, 2.3))
+        axes.set_yticks(range(-2, 3), ["hostile", "cool", "neutral", "warm", "loving"])
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderpad=0, labelcolor=SOFT)
+
+    return draw if any(sides) else None

@@ -1,0 +1,61 @@
+"""Finds the character whom someone else's words mean: an LLM's for a person in a passage, or a data set's."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+
+from llmnet.annotations import Span
+from llmnet.cast.model import Cast
+from llmnet.lang import alias_key
+from llmnet.lang.en.names import compatible, meant_keys, parse_name
+from llmnet.text.document import Document
+
+_NARRATOR = ("narrator", "the narrator", "i")
+
+
+class Finder:
+    """It goes by the cast as it is now, so what was stored follows the user's corrections."""
+
+    def __init__(self, document: Document, cast: Cast) -> None:
+        self._cast = cast
+        self._starts = {c.id: [m.start for m in c.mentions] for c in cast.characters}
+        self._uses: dict[str, list[tuple[int, str, bool]]] = defaultdict(list)
+        for character in cast.characters:
+            for m in character.mentions:
+                if m.kind != "pronoun":
+                    use = m.start, character.id, m.kind == "name"
+                    self._uses[alias_key(document.phrase(m.start, m.end))].append(use)
+
+    def find(self, words: str, passage: Span, near: int = 0) -> str | None:
+        """The id of the one who is called so in a passage. A description goes by its use nearest to an offset."""
+        keys = meant_keys(words)
+        if keys[0] in _NARRATOR:
+            return self._narrator(passage, near)
+        for key in keys:
+            uses = [use for use in self._uses.get(key, ()) if passage[0] <= use[0] < passage[1]]
+            if names := Counter(owner for _, owner, named in uses if named):
+                return names.most_common(1)[0][0]
+            if uses:
+                return min(uses, key=lambda use: abs(use[0] - near))[1]
+        return self._by_name(words, keys, passage)
+
+    def _narrator(self, passage: Span, near: int) -> str | None:
+        told = [t for t in self._cast.narration if t.start < passage[1] and passage[0] < t.end]
+        if not near:
+            told.sort(key=lambda t: t.start - t.end)
+            return told[0].narrator if told else None
+        return min(told, key=lambda t: max(t.start - near, near - t.end)).narrator if told else None
+
+    def _by_name(self, words: str, keys: list[str], passage: Span) -> str | None:
+        """Whoever has the name as an alias, or else a name that agrees with it, and is plainly the most present."""
+        name, characters = parse_name(words), self._cast.characters
+        bearers = [c for c in characters if not set(keys).isdisjoint(map(alias_key, (c.name, *c.aliases)))]
+        if not bearers and name.words and words[:1].isupper() and "'s " not in alias_key(words):
+            fitting = (c for c in characters if {c.gender, name.gender} != {"female", "male"})
+            bearers = [c for c in fitting if compatible(name, parse_name(c.name))]
+        counts = Counter(
+            {
+                c.id: bisect_left(self._starts[c.id], passage[1]) - bisect_left(self._starts[c.id], passage[0])
+                for c in bearers
+            }
+        ).most_common(2)
+        return counts[0][0] if len(counts) == 1 or (counts and counts[0][1] > 2 * counts[1][1]) else None

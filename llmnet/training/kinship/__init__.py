@@ -1,0 +1,1 @@
+"""Refitting the models of kinship."""
