@@ -134,7 +134,7 @@ class Decision:
     gives the uses that `holder` has `to` someone, who may be `new`. `cut` has a name and then those that it holds.
     """
 
-    action: Literal["merge", "split", "drop", "gender", "narrator", "assign", "cut", "rename"]
+    action: Literal["merge", "split", "drop", "gender", "narrator", "assign", "cut"]
     names: tuple[str, ...]
     value: str = ""
     reason: str = ""

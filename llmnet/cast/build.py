@@ -11,7 +11,7 @@ from llmnet.cast.inference import infer
 from llmnet.cast.model import Cast, Character, Narrated, Speech
 from llmnet.corrections.apply import Step, apply, in_order
 from llmnet.corrections.changes import describe_changes, seems_idle
-from llmnet.corrections.decisions import from_decisions
+from llmnet.corrections.decisions import from_decisions, vetoes
 from llmnet.corrections.inferred import Inferred
 from llmnet.corrections.ledger import Ledger
 from llmnet.corrections.model import Corrections, Entry, flattened
@@ -65,7 +65,7 @@ def _apply(inferred: Inferred, own: Sequence[Entry]) -> _Applied:
     """The cast after an LLM's decisions, and then the user's entries, which are in order."""
     ledger, proposed = Ledger(inferred), in_order(from_decisions(inferred.annotations.decisions, own))
     people = People(ledger, [*proposed, *own])
-    steps = apply(people, [*proposed, *own])
+    steps = apply(people, [*proposed, *own], vetoes(inferred.annotations.decisions))
     # Someone whom an entry makes a speaker or a narrator is a character, though no word stands for them.
     nodes, graphs = inferred.nodes, inferred.annotations.graphs
     voices = {*ledger.owners[nodes.speaker(0) : len(nodes.owners)], *(told.narrator for told in ledger.narration)}
@@ -106,14 +106,15 @@ def correct(inferred: Inferred, corrections: Corrections = NO_CORRECTIONS) -> Ca
     idle = _idle(inferred, own, cast, [number for number, step in enumerate(steps) if seems_idle(step, names)])
     changes = sorted(describe_changes(steps, names, idle), key=lambda change: change.entry.line)
     answers = [*from_decisions(inferred.annotations.decisions, own), *own]
+    handles = {character.id: handle_of(people, person, character) for person, character in characters.items()}
     records = [entry.data for entry in corrections.entries if isinstance(entry.data, dict)]
     typed = {name for name in flattened([list(record.values()) for record in records]) if isinstance(name, str)}
-    typed |= {*people.ledger.by_alias, *people.ledger.added.values(), *names.values()}
+    typed |= {*people.ledger.by_alias, *people.ledger.added.values(), *names.values(), *handles.values()}
     return replace(
         cast,
         doubts=doubts_of(inferred.identities.questions, people, answers, characters),
         changes=tuple(changes),
-        handles={character.id: handle_of(people, person, character) for person, character in characters.items()},
+        handles=handles,
         meant={alias_key(name): characters[p].id for name in sorted(typed) if (p := people.find(name)) in characters},
     )
 

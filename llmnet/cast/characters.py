@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from llmnet.annotations import Gender, Mention
 from llmnet.cast.model import Character, Doubt
@@ -17,7 +18,7 @@ from llmnet.lang.en.names import parse_name
 from llmnet.lang.en.pronouns import NARRATOR, PRONOUN_GENDER, person_of
 from llmnet.voices.model import Person
 
-_FEWEST_PRONOUNS = 3
+_FEWEST_PRONOUNS, _FEWEST_USES, _USUAL_ALIASES = 3, 5, 4
 
 
 def gender_of(uses: Sequence[Use], *shown: Gender, trusted: bool) -> Gender:
@@ -83,15 +84,17 @@ def describe(ledger: Ledger, present: Iterable[Person]) -> tuple[dict[Person, Ch
 def handle_of(people: People, person: Person, character: Character) -> str:
     """A name that is sure to mean a character in a further entry."""
     ledger = people.ledger
-    # An alias outlasts a change of name, so it comes first.
-    for name in (ledger.added.get(person), *character.aliases, character.name):
-        uses = people.uses(name) if name and people.is_alias(name) else ()
-        if name and people.find(name) == person and all(ledger.bearers[node] == person for node in uses):
+    # An alias outlasts a change of name, so it comes first. A rare one may be another's after a new extraction.
+    for name in filter(None, (ledger.added.get(person), *character.aliases[:_USUAL_ALIASES], character.name)):
+        uses = people.uses(name) if people.is_alias(name) else ()
+        is_rare = name not in character.aliases[:1] and 0 < len(uses) < _FEWEST_USES
+        if not is_rare and all(ledger.bearers[node] == person for node in uses) and people.find(name) == person:
             return name
-    if people.find(character.name) == person and not people.is_alias(character.name):
-        return character.name
-    handles = (f"{character.name}@{m.start}" for m in sorted(character.mentions, key=lambda m: m.kind != "name"))
-    return next((handle for handle in handles if people.find(handle) == person), character.name)
+    usual = next(iter(character.aliases), character.name)
+    starts = [ledger.mentions[node].start for node in people.uses(usual) if ledger.owners[node] == person]
+    handles = (f"{usual}@{start}" for start in (*starts[len(starts) // 2 :], *(m.start for m in character.mentions)))
+    fallbacks = chain(handles if character.mentions else (), character.aliases)
+    return next((handle for handle in fallbacks if people.find(handle) == person), character.name)
 
 
 def doubts_of(

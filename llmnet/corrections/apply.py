@@ -67,7 +67,8 @@ class Step:
         """Whom `to` or `new` means."""
         data = self.entry.data
         if "new" in data:
-            return self.found.setdefault(data["new"], self.people.declare(data["new"]))
+            person = self.found[data["new"]] = self.people.declare(data["new"])
+            return person
         return self.person(data["to"], add=True, revive=False) if data["to"] else None
 
     def holders(self) -> list[Person | None]:
@@ -310,13 +311,16 @@ def in_order(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for _, entry in sorted(zip(keys, entries, strict=True), key=lambda pair: pair[0])]
 
 
-def apply(people: People, entries: Sequence[Entry]) -> list[Step]:
-    """Apply entries that are `in_order`."""
+def apply(people: People, entries: Sequence[Entry], vetoes: Sequence[Entry] = ()) -> list[Step]:
+    """Apply entries that are `in_order`. The `vetoes` among them do no more than stop a decision of the LLM."""
     ledger, steps = people.ledger, [Step(entry, people) for entry in entries]
     known: set[Person | None] = set(ledger.added)
     for step in steps:
         step.moves = ledger.moves = []
-        _SECTIONS[step.entry.section](step)
+        if step.entry in vetoes:
+            step.done = "the LLM's decision is overruled"
+        else:
+            _SECTIONS[step.entry.section](step)
         involved = {person for _, before, after in step.moves for person in (before, after)}
         step.labels = {person: ledger.label(person) for person in involved} | step.labels
         step.labels |= {person: f"{ledger.label(person)} (new)" for person in (involved & ledger.added.keys()) - known}

@@ -143,7 +143,7 @@ def _changes(result: Result) -> Iterator[str]:
 
 
 def _decisions(result: Result) -> Iterator[str]:
-    decisions = [one for one in result.annotations.decisions_under(result.options.rules) if one.names or one.holder]
+    decisions = [one for one in result.annotations.decisions_under(result.options.rules) if one.names]
     if decisions:
         yield "## The LLM's decisions"
         yield "These were applied to the cast, except where `cast.yaml` says otherwise."
@@ -152,17 +152,16 @@ def _decisions(result: Result) -> Iterator[str]:
         if decision.reason:
             yield f"Its reason: {_sentence(decision.reason)}"
         yield from _passages(result, _first_uses(result, decision.names))
-        if overruling := _overruling(decision):
-            yield "To overrule it:"
-            yield _block(_lines(result, overruling))
+        yield "To overrule it:"
+        yield _block(_lines(result, _overruling(decision)))
 
 
 def _summary(decision: Decision) -> str:
-    names = ", ".join(decision.names) or decision.holder
+    names = ", ".join(decision.names)
     if decision.action == "cut":
         names = f"{decision.names[0]} into {', '.join(decision.names[1:])}"
     value = f" ({'' if decision.action == 'gender' else 'chapters '}{decision.value})" if decision.value else ""
-    return names + value + f" to {decision.to or 'nobody'}" * (decision.action in ("assign", "rename"))
+    return names + value + f" to {decision.to or 'nobody'}" * (decision.action == "assign")
 
 
 def _overruling(decision: Decision) -> list[Answer]:
@@ -172,10 +171,8 @@ def _overruling(decision: Decision) -> list[Answer]:
             return [("split" if decision.action == "merge" else "merge", names)]
         case "gender":
             return [("gender", {names[0]: "female" if decision.value == "male" else "male"})]
-        case "narrator":
-            return [("narrator", {decision.value: "Narrator"} if decision.value else "Narrator")]
-        case "assign" | "cut":
-            return [("assign", reversal(entry).data) for entry in entries_of(decision) if decision.holder]
+        case "assign" | "cut" | "narrator":
+            return [(entry.section, reversal(entry).data) for entry in entries_of(decision)]
     return [("rename", {kept: kept for kept in names})]
 
 

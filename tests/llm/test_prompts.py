@@ -9,7 +9,7 @@ from llmnet.llm.calls.request import response_format
 from llmnet.llm.prompts import BUNDLED, load_template
 from llmnet.llm.tasks import registry
 from llmnet.llm.tasks.e2e.question import GraphReply
-from llmnet.llm.tasks.hybrid.question import ReviewReply
+from llmnet.llm.tasks.hybrid.reply import ReviewReply
 from llmnet.llm.tasks.inline.question import InlineReply
 from llmnet.llm.tasks.marked.question import MarkedReply
 from llmnet.llm.tasks.registry import TASKS

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from llmnet.annotations import Annotations, Decision
-from llmnet.annotations import Pair as Pair
-from llmnet.annotations import PassageGraph as PassageGraph
-from llmnet.llm.reading.chains import Chains as Chains
-from llmnet.llm.reading.chains import collect_chains as collect_chains
-from llmnet.llm.tasks.hybrid.question import ReviewQuestion, make_entry
+from llmnet.llm.tasks.hybrid.entries import loose_phrases, make_entries
+from llmnet.llm.tasks.hybrid.question import ReviewQuestion
 from llmnet.llm.tasks.task import Book, Stage, Task, unzipped
 from llmnet.llm.template import Template, Variables
 from llmnet.llm.usage import Usage
@@ -16,9 +13,8 @@ from llmnet.llm.usage import Usage
 
 def _questions(book: Book, template: Template) -> list[ReviewQuestion]:
     document, cast = book.document, book.cast
-    doubts = {doubt.names[0]: doubt.evidence[0] for doubt in reversed(cast.doubts) if doubt.evidence}
-    entries = [make_entry(document, c.aliases, c.gender, c.mentions, c.narrator, doubts) for c in cast.characters]
-    return [ReviewQuestion(document, entries, template)] if entries else []
+    entries, loose = make_entries(document, cast), loose_phrases(document, book.found.mentions, cast)
+    return [ReviewQuestion(document, entries, loose, template)] if entries else []
 
 
 def _collect(book: Book, answers: Sequence[tuple[list[Decision], Usage]]) -> tuple[Annotations, Usage]:

@@ -6,20 +6,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
-from typing import Literal
 
 import numpy as np
-from pydantic import BaseModel
 
-from llmnet.annotations import Decision, Gender, Mention, Span
+from llmnet.annotations import Decision, Span
+from llmnet.corrections.chapters import chapter_name
 from llmnet.lang import alias_key
-from llmnet.lang.en.pronouns import NARRATOR, person_of
 from llmnet.llm.calls.request import Request
 from llmnet.llm.reading.passages import Passage, bracketed, inert
-from llmnet.llm.reading.thin import check_misfits
+from llmnet.llm.tasks.hybrid.entries import Entry
+from llmnet.llm.tasks.hybrid.reply import ReviewReply, read_reply
 from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 from llmnet.text.document import Document
+from llmnet.text.structure.headings import parse_label
 
 # Sizes count words and punctuation marks. LLM-Coref spends over two model tokens on each of a book's, so a ninth of
 # them, with the instructions and the reply, stays under a tenth of its bill.
@@ -29,65 +29,8 @@ _PIECE = re.compile(r"\w+|\S")
 _LIST_SHARE, _NARRATION_SHARE = 0.45, 0.15
 _MOST_ALIASES = 12
 _WORDS_BEFORE, _WORDS_AFTER, _OPENING_WORDS = 12, 16, 30
-_CHAPTERS = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?")
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A character under review: where each alias occurs, the most used first, and the chapters that it narrates."""
-
-    aliases: Mapping[str, Sequence[Span]]
-    gender: Gender
-    mentions: int
-    narrates: Sequence[int] = ()
-    doubts: Sequence[Span] = ()
-    """Mentions that bear on a doubtful merge or split."""
-
-    @property
-    def name(self) -> str:
-        return next(iter(self.aliases), NARRATOR)
-
-
-def make_entry(
-    document: Document,
-    aliases: Sequence[str],
-    gender: Gender,
-    mentions: Sequence[Mention],
-    narrator: bool,
-    doubts: Mapping[str, Span],
-) -> Entry:
-    """An entry for a character. `doubts` gives the evidence about each alias of the cast that is in doubt."""
-    keys = {alias_key(alias): alias for alias in reversed(aliases)}
-    uses: dict[str, list[Span]] = {alias: [] for alias in aliases}
-    for mention in mentions:
-        if mention.kind == "name" and (alias := keys.get(alias_key(document.phrase(mention.start, mention.end)))):
-            uses[alias].append((mention.start, mention.end))
-    narrates = _narrated(document, mentions) if narrator else ()
-    starts = {doubts[alias][0] for alias in aliases if alias in doubts}
-    evidence = [span for spans in uses.values() for span in spans if span[0] in starts]
-    return Entry({alias: spans for alias, spans in uses.items() if spans}, gender, len(mentions), narrates, evidence)
-
-
-def _narrated(document: Document, mentions: Sequence[Mention]) -> list[int]:
-    """The chapters in which a character says "I" outside quotations more than by accident."""
-    spoken = np.zeros(len(document.words) + 1, dtype=bool)
-    for quote in document.quotes:
-        spoken[quote.start : quote.end] = True
-    starts = np.array([m.start for m in mentions if person_of(document.text[m.start : m.end]) == "I"], dtype=np.int64)
-    counts = Counter(document.chapter_at(starts[~spoken[document.token_at(starts)]]).tolist())
-    return sorted(chapter for chapter, count in counts.items() if count > 2)
-
-
-class Change(BaseModel):
-    reason: str
-    action: Literal["merge", "split", "drop", "gender", "narrator"]
-    names: list[str]
-    gender: Gender | None
-    chapters: str | None
-
-
-class ReviewReply(BaseModel):
-    changes: list[Change]
+_MOST_RUNS, _GAP = 3, 3
+"""A name's chapters are given as up to so many runs, cut where it is not used for so many chapters."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +39,7 @@ class ReviewQuestion:
 
     document: Document
     entries: Sequence[Entry]
+    loose: Mapping[str, Sequence[Span]]
     template: Template
     scale: float = 1.0
 
@@ -112,33 +56,52 @@ class ReviewQuestion:
         """A line for each entry that fits, the most mentioned first."""
         lines: list[str] = []
         room = _LIST_SHARE * self._size
+        bearers = Counter(alias_key(alias) for entry in self.entries for alias in entry.aliases)
         for entry in self.entries:
             aliases = list(entry.aliases.items())[:_MOST_ALIASES]
-            names = "; ".join(f"{inert(alias)} ({len(spans)}, ch. {self._range(spans)})" for alias, spans in aliases)
-            line = f"* {names or NARRATOR} | {entry.gender} | {entry.mentions}"
+            names = "; ".join(self._uses(alias, spans, bearers[alias_key(alias)] > 1) for alias, spans in aliases)
+            label = "" if entry.handle in entry.aliases else inert(entry.handle) + ": " * bool(names)
+            line = f"* {label}{names} | {entry.gender} | {entry.mentions}"
             if (room := room - _length(line)) < 0 and lines:
                 break
             lines.append(line)
         return lines
 
-    def _range(self, spans: Sequence[Span]) -> str:
-        return _run(self.document.chapter_at([spans[0][0], spans[-1][0]]).tolist())
+    def _uses(self, alias: str, spans: Sequence[Span], shared: bool = False) -> str:
+        chapters = self.document.chapter_at([start for start, _ in spans])
+        gaps = np.diff(chapters)
+        widest = np.argsort(-gaps, kind="stable")[: _MOST_RUNS - 1]
+        runs = np.split(chapters, np.sort(widest[gaps[widest] > _GAP]) + 1 if len(spans) > _MOST_RUNS else [])
+        counted = " + ".join(f"{len(run)}, ch. {_run(run.tolist())}" for run in runs)
+        return f"{inert(alias)} ({counted}{', shared' * shared})"
+
+    def _numbering(self) -> list[str]:
+        """Where the book's own numbers start anew or part from ours."""
+        layout, lines, offset = self.document.layout, [], 0
+        for chapter in layout.chapters:
+            label = parse_label(chapter.title)
+            if label and label.number > 0 and chapter.number - label.number != offset:
+                offset = chapter.number - label.number
+                lines.append(f"ch. {chapter.number} is headed {inert(chapter_name(layout, chapter.number))}.")
+        return [" ".join(lines[:_MOST_ALIASES])] if lines else []
 
     def request(self) -> Request:
         narration = self._narration()
-        room = self._size - _length(narration) - sum(map(_length, self._headings))
+        entries, loose = self.entries[: len(self._headings)], list(self.loose.items())
         blocks = [[heading] for heading in self._headings]
+        blocks += [[f"? {self._uses(phrase, spans)}"] for phrase, spans in loose] + [self._numbering()]
+        room = self._size - _length(narration) - sum(_length(line) for block in blocks for line in block)
         shown: set[int] = set()
-        for index, span in _evidence(self.entries[: len(blocks)]):
+        for index, span in _evidence([*entries, *(Entry("", dict([item]), "unknown", 0) for item in loose)]):
             if span[0] not in shown:
                 shown.add(span[0])
-                line = f"  {self._excerpt(span)}"
+                line = f"  ch. {self.document.chapter_at(span[0])}: {self._excerpt(span)}"
                 if (room := room - _length(line)) < 0:
                     break
                 blocks[index].append(line)
         prompt = self.template.fill(cast="\n".join(line for block in blocks for line in block), narration=narration)
-        bounds = {"changes": len(blocks), "names": 6, "reason": 200}
-        return Request(prompt, ReviewReply, 100 + 10 * len(blocks), bounds)
+        bounds = {"changes": len(blocks), "names": _MOST_ALIASES, "reason": 200}
+        return Request(prompt, ReviewReply, 100 + 12 * len(blocks), bounds)
 
     def _excerpt(self, span: Span) -> str:
         document = self.document
@@ -155,7 +118,7 @@ class ReviewQuestion:
         for entry in self.entries:
             runs = groupby(enumerate(entry.narrates), lambda pair: pair[1] - pair[0])
             if chapters := ", ".join(_run([number for _, number in run]) for _, run in runs):
-                lines.append(f"{inert(entry.name)} is taken to narrate ch. {chapters}.")
+                lines.append(f"{inert(entry.handle)} is taken to narrate ch. {chapters}.")
         narrated = sorted({number for entry in self.entries for number in entry.narrates})
         room = int(_NARRATION_SHARE * self._size / max(1, len(narrated)))
         for number in narrated if room >= 10 else ():
@@ -167,32 +130,7 @@ class ReviewQuestion:
         return "\n".join(lines)
 
     def read(self, reply: ReviewReply) -> tuple[list[Decision], Usage]:
-        """The changes whose names are in the cast and that say all that their action needs."""
-        known = {alias_key(inert(alias)): alias for entry in reversed(self.entries) for alias in entry.aliases}
-        if any(entry.narrates for entry in self.entries):
-            known.setdefault(alias_key(NARRATOR), NARRATOR)
-        decisions: list[Decision] = []
-        absent = misfits = 0
-        for change in reply.changes:
-            absent += sum(alias_key(name) not in known for name in change.names)
-            names = tuple(dict.fromkeys(known[key] for key in map(alias_key, change.names) if key in known))
-            value = self._value(change)
-            misfits += value is None
-            if value is not None and len(names) > (change.action in ("merge", "split")):
-                names = names[:1] if change.action == "narrator" else names
-                decisions.append(Decision(change.action, names, value, " ".join(change.reason.split())))
-        total = sum(len(change.names) for change in reply.changes)
-        check_misfits(absent, total, "names must come from the cast, spelled as there")
-        return decisions, Usage(dropped_names=absent, dropped_numbers=misfits)
-
-    def _value(self, change: Change) -> str | None:
-        if change.action == "gender":
-            return change.gender
-        if change.action != "narrator" or not change.chapters:
-            return ""
-        found = _CHAPTERS.fullmatch(change.chapters.replace("–", "-").replace(" ", ""))
-        first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
-        return f"{first}-{last}" if 1 <= first <= last <= len(self.document.layout.chapters) else None
+        return read_reply(reply, self.entries, self.loose, self.document)
 
     def shorter(self) -> list["ReviewQuestion"]:
         return [replace(self, scale=self.scale / 2)] if self._size > _SMALLEST else []
