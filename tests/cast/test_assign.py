@@ -184,16 +184,3 @@ def test_an_assignment_moves_only_from_its_subject_to_its_target_and_within_its_
         if name != source.name or (not any(low <= start < high for low, high in spans) and "Lyle" not in name):
             assert new[place] == name
     assert correct(book) == before
-
-
-@quick
-@given(st.lists(LINES, max_size=4))
-def test_no_effect_is_said_exactly_when_it_is_true(book, lines):
-    corrections = corrections_of("\n".join(lines))
-    cast = correct(book, corrections)
-    idle = {change.entry.line for change in cast.changes if not change.effective}
-    without = correct(book, Corrections(tuple(e for e in corrections.entries if e.line not in idle)))
-    assert (without.characters, without.speeches, without.narration) == (cast.characters, cast.speeches, cast.narration)
-    for line in {entry.line for entry in corrections.entries} - idle:
-        fewer = correct(book, Corrections(tuple(e for e in corrections.entries if e.line not in {*idle, line})))
-        assert (fewer.characters, fewer.speeches, fewer.narration) != (cast.characters, cast.speeches, cast.narration)

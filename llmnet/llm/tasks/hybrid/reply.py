@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any, Literal
 
 from pydantic import BaseModel, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from llmnet.annotations import Decision, Gender, Span
 from llmnet.corrections.chapters import NUMBERS
@@ -26,7 +27,8 @@ _USUAL = 0.75
 
 class Change(BaseModel):
     reason: str
-    action: Literal["merge", "assign", "cut", "drop", "gender", "narrator", "split"]
+    action: Literal["merge", "assign", "cut", "drop", "gender", "narrator"] | SkipJsonSchema[Literal["split"]]
+    """A user's own prompt may still ask for `split`."""
     names: list[str]
     entry: str | None
     to: str | None
