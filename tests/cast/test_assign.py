@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 from support_cast import PAUSE, annotated, corrections_of, named
 
 from llmnet.cast import correct, infer
-from llmnet.corrections.model import Corrections
 from llmnet.corrections.yaml_text import one_line
 
 SCENE = """[Nora|1f] came in, and [she|1] sat down by [Hugh|2m]. [He|2] nodded to [his|2] wife.
