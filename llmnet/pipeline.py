@@ -164,9 +164,11 @@ def load(folder: AnyPath, **options: Any) -> Result:
     return _announced(_open(_path(folder), **options))
 
 
-def show(source: AnyPath | Result, name: str, other: str | None = None) -> Evidence:
+def show(
+    source: AnyPath | Result, name: str, other: str | None = None, *, chapter: int | str | None = None
+) -> Evidence:
     """The passages behind a character, a place, a tie, or a character in a place. Any alias or id will do."""
-    return find_evidence(source if isinstance(source, Result) else load(source), name, other)
+    return find_evidence(source if isinstance(source, Result) else load(source), name, other, chapter)
 
 
 def assemble(

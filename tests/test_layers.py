@@ -24,6 +24,7 @@ LAYERS = [
     {"pipeline"},
     {"evaluation"},
     {"corpus", "training"},
+    {"workbench"},
     {"cli"},
     {"__main__", "__init__"},
 ]

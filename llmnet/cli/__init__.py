@@ -17,6 +17,7 @@ from llmnet.errors import LlmnetError, is_out_of_memory
 
 COMMANDS = {
     "extract": "Turn a book, or a folder of books, into a character network.",
+    "open": "Correct a book in the browser, by pointing at it.",
     "build": "Apply cast.yaml or new options to an output folder.",
     "show": "Print the passages behind a character, a tie or a place.",
     "chapters": "Preview the chapters found and the matter skipped.",

@@ -18,7 +18,12 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="An output folder of 'llmnet extract'.")],
     name: Annotated[str, typer.Argument(metavar="NAME", help="A character or a place, by any alias or by id.")],
     other: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A second character, or a place.")] = None,
-    chapter: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the passages in this chapter.")] = None,
+    chapter: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N", help="Count and print only this chapter: a number, a heading such as 'Letter 4', or a range."
+        ),
+    ] = None,
     limit: Annotated[int, typer.Option(min=0, metavar="N", help="How many passages to print.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="Print every passage.")] = False,
     offsets: Annotated[bool, typer.Option("--offsets", help="Put its offset before each mention.")] = False,
@@ -28,24 +33,23 @@ def command(
     Give one name for a character or a place, and two for a tie or for a character in a place. Put quotation marks
     around a name with spaces. Write place:NAME for a place that shares its name with a character.
     """
+    from llmnet.output.evidence import chapter_names
     from llmnet.pipeline import load, show
 
     result = load(folder)
-    evidence = show(result, name, other)
+    evidence = show(result, name, other, chapter=chapter)
     console.print(printable(evidence.title), style="bold")
     for fact in evidence.facts:
         console.print(printable(fact))
-    passages = [passage for passage in evidence.passages if chapter in (None, passage.chapter)]
+    passages, names = evidence.passages, chapter_names(result.document.layout)
     for passage in passages if everything else passages[:limit]:
-        where = f"Chapter {passage.chapter}, {passage.start}-{passage.end}"
-        console.print(f"\n{where} ({passage.note})" if passage.note else f"\n{where}", style="cyan")
+        where = f"{names[passage.chapter]}, {passage.start}-{passage.end}"
+        console.print("\n" + printable(f"{where} ({passage.note})" if passage.note else where), style="cyan")
         console.print(_marked(passage, offsets) if result.has_positions else _opening(passage))
     if not everything and len(passages) > limit:
         console.print(
             f"\nThese are the first {limit:,} of {len(passages):,} passages. Use --all or --chapter for others."
         )
-    elif evidence.passages and not passages:
-        console.print(f"\nNo passage is in chapter {chapter}.")
     for notice in result.notices:
         warn(notice)
 

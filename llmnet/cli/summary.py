@@ -31,7 +31,7 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
         console.print(f"LLM: {Usage(**result.run['usage'])}")
     _print_changes(result)
     console.print(
-        printable(f"Wrote {folder}. Open {folder / 'report.html'}; check the cast in {folder / 'review.md'}.")
+        printable(f"Wrote {folder}. Open {folder / 'report.html'}; correct the cast with `llmnet open {folder}`.")
     )
     for notice in result.notices + stale_corpus(folder):
         warn(notice)

@@ -51,12 +51,12 @@ def total(parts: Iterable[Weights]) -> Weights:
 
 
 def joined(passages: Iterable[Passage], gap: int = 0) -> list[Passage]:
-    """Passages in text order, with those at most `gap` characters apart made one while it stays short."""
+    """Passages in text order. Those that overlap are made one, as are those within `gap` while that stays short."""
     runs: list[list[Passage]] = []
     start = end = 0
     for passage in passages:
         near = runs and passage.chapter == runs[-1][0].chapter and passage.start <= end + gap
-        if near and passage.end - start <= PASSAGE_LENGTH:
+        if near and (passage.start < end or passage.end - start <= PASSAGE_LENGTH):
             runs[-1].append(passage)
             end = max(end, passage.end)
         else:

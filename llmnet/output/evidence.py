@@ -1,19 +1,23 @@
 """Passages as a reader cites them: whole sentences, with chapter and offsets."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from llmnet.annotations import Span
+from llmnet.corrections.chapters import chapter_name
 from llmnet.network import Passage
 from llmnet.network.ties import joined
 from llmnet.places.model import Placement
-from llmnet.text.document import Document
+from llmnet.text.document import Document, Layout
+from llmnet.text.structure.headings import parse_label
 
 WHOLE_SENTENCE_TOKENS = 45
 CONTEXT_TOKENS = 20
+_LONG_STRETCH = re.compile(r"(.{200}\S*) .{300,} (\S*.{200})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,14 +33,30 @@ class Excerpt:
     note: str = ""
 
     def pieces(self) -> Iterator[tuple[str, int | None]]:
-        """The text on one line, cut at the marks. A marked piece comes with its offset."""
+        """The text on one line, cut at the marks. A marked piece comes with its offset.
+
+        The middle of a long stretch between two marks is left out.
+        """
         done = self.start
         for start, end in [*self.marks, (self.end, self.end)]:
             start = max(start, done)
             for left, right, offset in ((done, start, None), (start, end, start)):
                 if left < right:
-                    yield re.sub(r"\s+", " ", self.text[left - self.start : right - self.start]), offset
+                    piece = re.sub(r"\s+", " ", self.text[left - self.start : right - self.start])
+                    long = offset is None and self.marks and _LONG_STRETCH.fullmatch(piece)
+                    yield f"{long[1]} […] {long[2]}" if long else piece, offset
             done = max(done, end)
+
+
+def chapter_names(layout: Layout) -> dict[int, str]:
+    """What to cite each chapter as: the book's own name for it, with its number if another shares that name."""
+    names = {}
+    for chapter in layout.chapters:
+        name = chapter_name(layout, chapter.number)
+        label = parse_label(name) if name.lower().startswith("chapter") else None
+        names[chapter.number] = f"Chapter {label.number}" if label and not label.major else name
+    uses = Counter(names.values())
+    return {number: name if uses[name] == 1 else f"{name} (no. {number})" for number, name in names.items()}
 
 
 def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = True) -> list[Excerpt]:
@@ -53,10 +73,8 @@ def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = Tr
     lasts = np.where(closing - lasts <= WHOLE_SENTENCE_TOKENS, closing, lasts + CONTEXT_TOKENS)
     firsts += [document.words[first] in (",", ";", ":", "--") and first < last for first in firsts.tolist()]
     wide = [
-        replace(passage, start=min(start, passage.start), end=max(end, passage.end))
-        for passage, start, end in zip(
-            passages, document.starts[firsts].tolist(), document.ends[lasts].tolist(), strict=True
-        )
+        Passage(min(start, p.start), max(end, p.end), p.chapter, p.weight, p.marks)
+        for p, start, end in zip(passages, document.starts[firsts].tolist(), document.ends[lasts].tolist(), strict=True)
     ]
     return [
         Excerpt(p.chapter, p.start, p.end, document.text[p.start : p.end], p.marks, p.weight)

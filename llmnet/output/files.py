@@ -5,7 +5,7 @@ from pathlib import Path
 
 from llmnet.output.all_tables import write_tables
 from llmnet.output.cast_template import template
-from llmnet.output.folder import CAST, replacing
+from llmnet.output.folder import CAST, corpus_of, replacing
 from llmnet.output.graph_files import write_gexf, write_graphml, write_timeline
 from llmnet.output.report import write_report
 from llmnet.output.review import review
@@ -22,6 +22,7 @@ def write_folder(result: Result, folder: Path, progress: Progress = silent) -> N
         write_tables,
         _write_graphs,
         _write_for_readers,
+        lambda result, draft: write_report(result, draft / "report.html", in_corpus=bool(corpus_of(folder))),
     ]
     with replacing(folder) as draft:
         for done, step in enumerate(steps):
@@ -42,4 +43,3 @@ def _write_for_readers(result: Result, folder: Path) -> None:
     places = [place.name for place in sorted(result.geography.places, key=lambda place: place.scope != "name")[:2]]
     (folder / CAST).write_bytes(template(result.cast, places, result.text_hash).encode("utf-8"))
     (folder / "review.md").write_bytes(review(result).encode("utf-8"))
-    write_report(result, folder / "report.html")

@@ -67,12 +67,16 @@ def stray_cast_files(folder: Path) -> list[str]:
     ]
 
 
+def corpus_of(folder: Path) -> Path | None:
+    """The corpus that a book's folder belongs to, if any."""
+    books = folder.resolve().parent
+    return books.parent if books.name == BOOKS and (books.parent / MANIFEST).is_file() else None
+
+
 def stale_corpus(folder: Path) -> list[str]:
     """A notice, if a folder that was just written belongs to a corpus."""
-    books = folder.resolve().parent
-    if books.name != BOOKS or not (books.parent / MANIFEST).is_file():
-        return []
-    return [f"corpus.html and the corpus's tables are now out of date. Run `llmnet build {books.parent}`."]
+    corpus = corpus_of(folder)
+    return [f"corpus.html and the corpus's tables are now out of date. Run `llmnet build {corpus}`."] if corpus else []
 
 
 @contextmanager

@@ -6,12 +6,13 @@ import json
 import re
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from llmnet import __version__
-from llmnet.corrections.model import Corrections
-from llmnet.output.report_data import report_data
+from llmnet.output.method import made_by, references, what_a_weight_counts
+from llmnet.output.report_data import book_data, report_data
 from llmnet.output.views import view_folders
 from llmnet.result import Result
 
@@ -20,15 +21,21 @@ _IMPORTED = re.compile(r'^import [^;]*"\./([^"]+)";', re.MULTILINE)
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 
 
-def write_report(result: Result, path: Path) -> None:
+def write_report(result: Result, path: Path, *, in_corpus: bool = False) -> None:
     """Write the interactive report. The same result always gives the same bytes."""
-    folders = view_folders()
+    page = render_report(result, report_data(result), in_corpus=in_corpus)
+    Path(path).write_text(page, encoding="utf-8", errors="replace", newline="\n")
+
+
+def render_report(result: Result, data: dict[str, Any], *, in_corpus: bool = False, live: Path | None = None) -> str:
+    """The page. `live` is a folder of further scripts and styles, which may talk to the server that sent it."""
+    folders = [*filter(None, [live]), *view_folders()]
     sheets = [sheet for folder in (ASSETS, *folders) for sheet in sorted(folder.glob("*.css"))]
     style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
     library = f"/*\n{_asset('vendor/d3.LICENSE')}*/\n{_asset('vendor/d3.min.js')}"
     *shared, main = _modules(ASSETS)
     script = "".join([*shared, *(f"{{\n{''.join(_modules(folder))}}}\n" for folder in folders), main])
-    data = report_data(result)
+    data = book_data(result.document) | data
     environment = Environment(
         loader=FileSystemLoader(ASSETS),
         autoescape=True,
@@ -37,19 +44,23 @@ def write_report(result: Result, path: Path) -> None:
         lstrip_blocks=True,
     )
     environment.filters["counted"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
-    page = environment.get_template("report.html.jinja").render(
+    return environment.get_template("report.html.jinja").render(
         result=result,
         version=__version__,
-        corrected=result.corrections != Corrections(),
+        made=made_by(result),
+        counts=what_a_weight_counts(result),
+        references=references(result),
+        in_corpus=in_corpus,
+        live=bool(live),
+        chapters=data["chapters"],
         placed=bool(data["placements"]),
         policy=f"default-src 'none'; script-src {_allow(library)} {_allow(script)}; style-src {_allow(style)}; "
-        "img-src data:; base-uri 'none'; form-action 'none'",
+        "img-src data:; base-uri 'none'; form-action 'none'" + ("; connect-src 'self'" if live else ""),
         style=style,
         library=library,
         script=script,
         data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
     )
-    Path(path).write_text(page, encoding="utf-8", errors="replace", newline="\n")
 
 
 def _modules(folder: Path) -> list[str]:

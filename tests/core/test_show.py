@@ -38,6 +38,19 @@ def test_a_character_by_chapter_and_in_part(extracted):
     assert f"gave [{BOOK.index('him the')}]him the" in run("show", extracted, "Mr. Finch", "--offsets").stdout
 
 
+def test_a_chapter_limits_the_counts_too(extracted):
+    assert "Weight: 2 " in run("show", extracted, "Mr. Finch", "Zoë", "--chapter", "Chapter 2").stdout
+    assert "They have no tie." in run("show", extracted, "Mr. Finch", "Zoë", "--chapter", 1).stdout
+    shown = llmnet.show(extracted, "Mr. Finch", chapter=3)
+    assert (shown.title, shown.facts[-2:]) == ("Mr. Finch, in Chapter 3", ("Ties: Mrs. Rudd (2)", "Mentions: 1"))
+    assert "There is no chapter 9" in refusal("show", extracted, "Mr. Finch", "--chapter", 9)
+
+
+def test_a_conversation_says_who_speaks_to_whom(extracted):
+    (passage,) = llmnet.show(llmnet.load(extracted, ties="conversation"), "Mr. Finch", "Miss Avery").passages
+    assert passage.note == "Miss Avery to Mr. Finch; Mr. Finch to Miss Avery; weight 2"
+
+
 def test_a_place_and_a_character_in_it(extracted):
     assert [chapter for chapter, _ in printed(extracted, "thornby")] == [1, 3]
     assert printed(extracted, "Mrs. Rudd", "Thornby") == [(3, "Mrs. Rudd came home to Thornby.")]

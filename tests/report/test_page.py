@@ -4,10 +4,11 @@ from dataclasses import replace
 from itertools import combinations
 
 import pytest
-from support_report import PEOPLE, TEXT, choose, crowd_result, graph_result, make_result, type_in
+from support_report import FILLER, PEOPLE, TEXT, choose, crowd_result, graph_result, make_result, type_in
 
 from llmnet.annotations import Gap
 from llmnet.cast.model import Narrated, Speech
+from llmnet.options import BuildOptions
 
 VIEWS = ("Chapters", "Places", "Text", "Corrections", "Method", "Network")
 
@@ -50,7 +51,7 @@ def test_a_click_on_a_tie_shows_its_passages_which_lead_to_the_text_and_back(vis
     assert texts(page, "blockquote mark:not(.second)") == ["Agnes", "Miss Grey", "Agnes"]
     assert texts(page, "blockquote mark.second") == ["Basil"] * 3
     start = TEXT.index("Basil laughed")
-    assert f"offsets {start}–{start + 26}" in texts(page, ".passage p")[1]
+    assert f"offsets {start}–{start + 27}" in texts(page, ".passage p")[1]
     page.locator(".passage a").nth(1).click()
     assert texts(page, "#page .here") == ["Basil laughed at Miss Grey."]
     page.go_back()
@@ -120,15 +121,19 @@ def test_zooming_and_dragging_move_characters_without_selecting_them(visit):
     page.mouse.up()
     assert middle(agnes) == pytest.approx((x + 40, y + 20), abs=2)
     assert page.locator("#detail").is_hidden()
+    page.mouse.down()
+    page.mouse.move(x, 2, steps=2)
+    page.mouse.up()
+    page.get_by_role("button", name="Fit").click()
+    assert middle(agnes) == pytest.approx((x, y), abs=2)
 
 
 @pytest.mark.parametrize(("first", "last"), [(1, 1), (2, 2), (2, 3)])
 def test_a_chapter_range_shows_the_network_that_python_gives(visit, first, last):
     result = make_result()
     page = visit(result)
-    type_in(page.get_by_label("First chapter"), str(first))
-    type_in(page.get_by_label("Last chapter"), str(last))
-    page.keyboard.press("Enter")
+    choose(page.get_by_label("First chapter"), first - 1)
+    choose(page.get_by_label("Last chapter"), last - 1)
     graphs = [result.networks_by_chapter()[number] for number in range(first, last + 1)]
     assert set(texts(page, "#nodes text")) == {name for graph in graphs for _, name in graph.nodes(data="name")}
     weights = sorted(weight for graph in graphs for *_, weight in graph.edges(data="weight"))
@@ -163,7 +168,7 @@ def test_the_whole_text_is_there_with_each_mention_linked(visit):
         read += page.locator("#page").text_content()
         links += page.locator("#page a").count()
     assert read == TEXT
-    assert links == sum(len(character.mentions) for character in result.cast.characters)
+    assert links == sum(len(each.mentions) for each in (*result.cast.characters, *result.geography.places))
 
 
 def test_it_works_by_keyboard_alone(visit):
@@ -182,7 +187,8 @@ def test_it_works_by_keyboard_alone(visit):
     page.keyboard.press("Escape")
     assert texts(page, ".node:focus text") == ["Dunstan"]
     reach("nav [data-view=chapters]", "Shift+Tab")
-    for key in (*["Tab"] * 5, "ArrowRight", "ArrowRight", "Enter"):
+    tabs_after = page.locator("nav [data-view=chapters] ~ a:visible").count()
+    for key in (*["Tab"] * (tabs_after + 3), "ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key)
     assert texts(page, "#page .here") == ["Agnes sat in the mill."]
 
@@ -277,8 +283,85 @@ def test_the_text_shows_who_narrates_and_who_speaks_with_what_confidence(visit):
     cast = replace(result.cast, speeches=speeches, narration=(Narrated(first, len(TEXT), "zoe"),))
     page = visit(replace(result, cast=cast))
     tab(page, "Text")
-    page.locator("#page p").first.wait_for()
-    shown = page.locator("#page p[data-voices]").evaluate_all(
-        "(all) => all.map((p) => getComputedStyle(p, '::before').content)"
+    assert texts(page, ".voices > *") == ["Narrated by Zoë", "Letter: Basil? 55%", "speaker unknown"]
+
+
+def test_search_puts_an_exact_name_first_and_knows_letters_with_strokes(visit):
+    people = {"mrs": ("Mrs. Bennet",), "mr": ("Mr. Bennet",), "soren": ("Søren",), "lukasz": ("Łukasz Æbelø",)}
+    page = visit(make_result("Mrs. Bennet, Mrs. Bennet, Mr. Bennet, Søren, Łukasz Æbelø.", people))
+    for query, names in (
+        ("Mr. Bennet", ["Mr. Bennet", "Mrs. Bennet"]),
+        ("soren", ["Søren"]),
+        ("aebelo luk", ["Łukasz Æbelø"]),
+    ):
+        type_in(page.get_by_role("searchbox"), query)
+        assert texts(page, "#cast .name") == names
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+def test_a_passage_opens_in_sight_and_back_returns_to_it(visit, width):
+    text = f"Agnes met Basil. {FILLER * 3}" * 40
+    page = visit(
+        make_result(text, {id: PEOPLE[id] for id in ("agnes", "basil")}), viewport={"width": width, "height": 700}
     )
-    assert " · ".join(label.strip('"') for label in shown) == "Narrated by Zoë · Letter: Basil? 55% · speaker unknown"
+    page.locator("#cast a").first.click()
+    page.locator("#detail .rows a").first.click()
+    page.get_by_role("button", name="Show more").click()
+    source = page.locator(".passage a").nth(20)
+    source.scroll_into_view_if_needed()
+    before = middle(source)
+    source.click()
+    x, y = middle(page.locator("#page a").nth(40))
+    assert page.evaluate(f"document.elementFromPoint({x}, {y})?.textContent") == "Agnes"
+    page.locator("#page a").nth(41).click()
+    page.go_back()
+    page.go_back()
+    page.wait_for_selector("#graph")
+    assert middle(page.locator(".passage a:focus")) == middle(source) == pytest.approx(before, abs=1)
+
+
+def test_a_long_passage_shows_both_characters_before_it_is_unfolded(visit):
+    result = make_result(f"Agnes came. {FILLER * 20}Basil left.")
+    page = visit(replace(result, options=BuildOptions(unit="paragraphs")))
+    page.locator("#cast a").first.click()
+    page.locator("#detail .rows a").first.click()
+    assert texts(page, "blockquote mark") == ["Agnes", "Basil"]
+    assert len(texts(page, "blockquote")[0]) < 400
+    page.get_by_role("button", name="Show the whole passage").click()
+    assert texts(page, "blockquote") == [result.document.text]
+
+
+def test_a_highlighted_tie_wins_a_click_where_faded_ones_cross_it(visit):
+    page = visit(crowd_result(25, 500))
+    page.locator("#cast a").nth(9).click()
+    selected = page.url
+    points = page.evaluate("""() => Array.from(document.querySelectorAll(".tie.chosen .ink")).flatMap((ink) =>
+        d3.range(0.2, 0.8, 0.02).flatMap((share) => {
+            const { x, y } = ink.getPointAtLength(share * ink.getTotalLength()).matrixTransform(ink.getScreenCTM());
+            const under = document.elementsFromPoint(x, y);
+            const crossed = under.some((each) => each.closest(".tie.faint")) && !under[0].closest(".node");
+            return crossed ? [[x, y]] : [];
+        }))""")
+    name = texts(page, "#detail h2")[0]
+    assert points
+    for x, y in points[:3]:
+        page.mouse.click(x, y)
+        assert name in texts(page, "#detail h2 mark")
+        page.go_back()
+        page.wait_for_url(selected)
+
+
+def test_the_address_holds_the_sliders_and_the_range_limits_every_tab(visit):
+    page = visit(make_result())
+    page.get_by_label("Least weight").press("ArrowRight")
+    page.locator("#size").press("ArrowLeft")
+    page.reload()
+    assert texts(page, "#size-shown, #weight-shown") == ["5", "2"]
+    choose(page.get_by_label("First chapter"), 2)
+    page.locator("#cast").get_by_text("Agnes").click()
+    assert "1 mention in 1 chapter" in page.locator("#detail").inner_text()
+    tab(page, "Chapters")
+    assert texts(page, "#presence thead th") == ["Chapter", "3"]
+    tab(page, "Places")
+    assert texts(page, ".place a") == ["the orchard outdoor", "Agnes 1"]
+    assert page.get_by_label("First chapter").is_visible()

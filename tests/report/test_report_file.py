@@ -5,11 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import pytest
 from support_report import crowd_result, make_result
 
+import llmnet
 from llmnet.options import BuildOptions
+from llmnet.output.method import ACCURACY, method_paragraph
 from llmnet.output.report import ASSETS, write_report
-from llmnet.output.report_data import PAGE_LENGTH, report_data
+from llmnet.output.report_data import PAGE_LENGTH, book_data, report_data
 
 WRITE = """
 import sys
@@ -64,7 +67,7 @@ def test_a_ties_passages_and_chapters_both_add_up_to_its_weight():
 
 def test_pages_cover_a_long_paragraph_and_break_at_sentences():
     result = crowd_result(10, 900, separator=" ")
-    data = report_data(result)
+    data = book_data(result.document)
     pages = data["pages"]
     assert (pages[0][0], pages[-1][1]) == (0, len(result.document.text))
     assert len(pages) > 2
@@ -72,9 +75,19 @@ def test_pages_cover_a_long_paragraph_and_break_at_sentences():
     assert all(end - start <= 1.2 * PAGE_LENGTH for start, end, _ in pages)
 
 
-def test_a_correction_addresses_a_character_by_a_name_that_leads_to_nobody_else():
-    result = make_result(people={"a": ("Agnes", "Miss Grey"), "b": ("Agnes",), "narrator": ("Nobody",)})
-    first, second, narrator = result.cast.characters
-    characters = (first, replace(second, mentions=second.mentions[:1]), replace(narrator, name="Narrator", aliases=()))
-    data = report_data(replace(result, cast=replace(result.cast, characters=characters)))
-    assert [character["handle"] for character in data["characters"]] == ["Miss Grey", None, "Narrator"]
+def test_the_method_paragraph_quotes_the_published_figures():
+    published = (Path(__file__).parents[2] / "docs" / "results.md").read_text(encoding="utf-8")
+    assert [name for name, score in ACCURACY.items() if f"**{score}**" not in published] == []
+    assert str(ACCURACY["ties"]) in method_paragraph(make_result(run={"method": "cascade"}))
+    by_llm = method_paragraph(make_result(run={"method": "llm-coref", "model": "acme/large"}))
+    assert "acme/large" in by_llm and "has not been measured" in by_llm
+
+
+@pytest.mark.parametrize("options", [BuildOptions(), BuildOptions(unit="paragraphs")])
+def test_a_ties_passages_are_those_of_show_and_none_repeats_another(options):
+    result = replace(crowd_result(6, 40, separator=" "), options=options)
+    ids = list(result.characters)
+    for first, second, _, passages in report_data(result)["ties"]:
+        spans = [(p.start, p.end) for p in llmnet.show(result, ids[first], ids[second]).passages]
+        assert [row[:2] for row in passages] == spans
+        assert all(before[1] <= after[0] for before, after in pairwise(spans))

@@ -1,6 +1,6 @@
 // The data that report_data.py stores in the page, and the questions asked of it.
 
-export let book, cast, characterById, placeById, mentions, speeches, narration, ties, placements, groups;
+export let book, cast, characterById, placeById, mentions, speeches, narration, ties, placements, spots, groups;
 
 /** Take in the book's data, or those parts of it that a correction has changed. */
 export function load(data) {
@@ -9,16 +9,19 @@ export function load(data) {
   characterById = new Map(cast.map((character) => [character.id, character]));
   placeById = new Map(book.places.map((place) => [place.id, place]));
   mentions = book.mentions.map(([start, end, who]) => ({ start, end, who: cast[who] }));
-  speeches = book.speeches.map(([start, who, kind, percent]) => ({ start, who: cast[who], kind, percent }));
-  narration = book.narration.map(([start, who]) => ({ start, who: cast[who] }));
-  placements = book.placements.map(([who, place, chapter, ongoing, person, spot]) => {
-    return { who: cast[who], place: book.places[place], chapter, ongoing, person, spot };
+  speeches = book.speeches.map(([start, end, turn, who, to, kind, percent]) => {
+    return { start, end, turn, who: cast[who], to: cast[to], kind, percent };
+  });
+  narration = book.narration.map(([start, end, who]) => ({ start, end, who: cast[who] }));
+  spots = book.spots.map(([start, end, place]) => ({ start, end, place: book.places[place] }));
+  placements = book.placements.map(([who, place, chapter, ongoing, person, spot, excerpt]) => {
+    return { who: cast[who], place: book.places[place], chapter, ongoing, person, spot, excerpt };
   });
 }
 load(JSON.parse(document.getElementById("book").textContent));
 
 export function chooseTies(rows) {
-  ties = rows.map(([a, b, weights, passages]) => ({ a: cast[a], b: cast[b], weights, passages }));
+  ties = rows.map((row) => ({ a: cast[row[0]], b: cast[row[1]], weights: row[2], passages: row[3], row }));
 }
 
 export function chooseColouring(colouring) {
@@ -45,20 +48,5 @@ export function castIn(range) {
   return whole ? counted : counted.filter(({ count }) => count).sort((a, b) => b.count - a.count);
 }
 
-const folded = (words) =>
-  words
-    .normalize("NFD")
-    .replace(/[\p{M}.'’]/gu, "")
-    .toLowerCase();
-
-/** Whether one of a character's names holds every word of the query, whatever the case and accents. */
-export function matches(who, query) {
-  const words = folded(query).split(/\s+/);
-  return [who.name, ...who.aliases].map(folded).some((name) => words.every((word) => name.includes(word)));
-}
-
-/** A chapter's own heading, with its number in the book wherever the heading does not end in that. */
-export function chapterName(number) {
-  const { title } = book.chapters[number - 1];
-  return title.toLowerCase() === `chapter ${number}` || !title ? `Chapter ${number}` : `${number}. ${title}`;
-}
+export const chapterName = (number) => book.chapters[number - 1].name;
+export const chapterAt = (offset) => Math.max(byStart.right(book.chapters, offset), 1);

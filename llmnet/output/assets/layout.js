@@ -2,6 +2,7 @@
 import { book, cast } from "./book.js";
 
 const SIDES = [0, -1, 1].flatMap((across) => [1, -1, 0].map((down) => [across, down])).filter(([x, y]) => x || y);
+const touch = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** Give each node its size and its place in the frame. Links come with the lightest first. */
@@ -81,7 +82,6 @@ function stepOff(nodes, links) {
 /** Each label's box, on the free side of its node where it hides the least ink. The main characters choose first. */
 export function placeLabels(nodes, links, at, frameWidth) {
   const box = ([x, y], width, height) => ({ x, y, width, height });
-  const touch = (a, b) => 2 * Math.abs(a.x - b.x) < a.width + b.width && 2 * Math.abs(a.y - b.y) < a.height + b.height;
   const taken = nodes.map((node) => box(at(node), 2 * node.radius, 2 * node.radius));
   const dots = links.slice(-80).flatMap(({ source, target, weight }) => {
     const length = Math.hypot(at(source)[0] - at(target)[0], at(source)[1] - at(target)[1]);
@@ -109,5 +109,22 @@ export function placeLabels(nodes, links, at, frameWidth) {
       .find((choice) => fits(choice) && !taken.some((other) => touch(choice, other)));
     if (free) taken.push(free);
     return { x: (free ?? choices[0]).x - x, y: (free ?? choices[0]).y - y, crowded: !free };
+  });
+}
+
+/** Words along those ties that have a stretch free of the `taken` boxes. Earlier ties choose first. */
+export function placeTieLabels(links, at, taken) {
+  return links.flatMap(({ source, target, label }) => {
+    const [from, to] = d3.sort([at(source), at(target)], ([x]) => x);
+    const turn = Math.atan2(to[1] - from[1], to[0] - from[0]);
+    const length = 6 * label.length;
+    const [width, height] = [length * Math.cos(turn) + 10, length * Math.abs(Math.sin(turn)) + 10];
+    const free = [0.5, 0.35, 0.65]
+      .map((share) => d3.interpolateArray(from, to)(share))
+      .map(([x, y]) => ({ x, y, width, height }))
+      .find((box) => !taken.some((other) => touch(box, other)));
+    if (!free) return [];
+    taken.push(free);
+    return { ...free, label, angle: (turn * 180) / Math.PI };
   });
 }

@@ -3,45 +3,43 @@ import { book, castIn, groups, ties, within } from "./book.js";
 import { drawGraph, emphasise, resetZoom } from "./graph.js";
 import { placeNodes } from "./layout.js";
 import { $, badge, counted, el, fill, number } from "./parts.js";
-import { go, rangeWords, state } from "./state.js";
+import { adjust, go, rangeWords, state } from "./state.js";
 import { added } from "./views.js";
 
 const MOST = 150;
 let drawn = { key: null, nodes: [], links: [], weights: [] };
-let threshold = null;
 
 export function setUpNetwork() {
-  $("size").max = Math.max(Math.min(book.characters.length, MOST), 1);
-  $("size").value = innerWidth < 600 ? 12 : book.main;
-  $("size").oninput = showNetwork;
-  $("weight").oninput = () => {
-    threshold = drawn.weights[$("weight").value];
-    showNetwork();
-  };
+  // A slider redraws while it moves, and enters the address when it is let go.
+  const sliders = { size: (value) => value, weight: (value) => drawn.weights[value] };
+  for (const [name, read] of Object.entries(sliders)) {
+    $(name).oninput = () => {
+      state[name] = read($(name).valueAsNumber);
+      showNetwork();
+    };
+    $(name).onchange = () => adjust({ [name]: state[name] });
+  }
   $("colour").onchange = () => go({ colour: $("colour").value || null });
-  $("tie-kind").onchange = () => {
-    threshold = null;
-    go({ ties: $("tie-kind").value || null });
-  };
-  $("from").onchange = () => go({ from: $("from").value, to: Math.max($("from").value, state.to) });
-  $("to").onchange = () => go({ from: Math.min($("to").value || state.from, state.from), to: $("to").value });
+  $("tie-kind").onchange = () => go({ ties: $("tie-kind").value || null, weight: null });
 }
 
 /** The main characters of the chosen chapters and whoever is selected, with all the ties among them. */
 function chooseNetwork(present) {
+  $("size").max = Math.max(Math.min(book.characters.length, MOST), 1);
+  $("size").value = state.size ?? (innerWidth < 600 ? 12 : book.main);
   const size = $("size").valueAsNumber;
   const guests = present.slice(size).filter(({ who }) => who === state.who || who === state.other);
   const shown = [...present.slice(0, size), ...guests.map((node) => ({ ...node, guest: true }))];
   const { clientWidth: width, clientHeight: height } = $("graph");
   const key = [state.tieKind?.id, state.from, state.to, width, height, shown.map(({ who }) => who.id)];
-  if (String(key) === drawn.key) return;
+  if (String(key) === drawn.key && book === drawn.book) return;
   const nodes = new Map(shown.map((node) => [node.who, node]));
   const links = ties
     .filter(({ a, b }) => nodes.has(a) && nodes.has(b))
     .map(({ a, b, weights }) => ({ source: nodes.get(a), target: nodes.get(b), weight: within(weights, state) }))
     .filter(({ weight }) => weight)
     .sort((a, b) => a.weight - b.weight);
-  drawn = { key: String(key), nodes: shown, links, weights: [...new Set(links.map(({ weight }) => weight))] };
+  drawn = { book, key: String(key), nodes: shown, links, weights: [...new Set(links.map(({ weight }) => weight))] };
   placeNodes(shown, links, width, height);
   resetZoom();
 }
@@ -74,7 +72,7 @@ export function showNetwork() {
   const { nodes, links, weights } = drawn;
   const guest = ({ source, target }) => source.guest || target.guest;
   const least =
-    threshold ??
+    state.weight ??
     usualThreshold(
       nodes.filter((node) => !node.guest).length,
       links.filter((link) => !guest(link)),
@@ -92,9 +90,6 @@ export function showNetwork() {
     added.tieKinds.filter(({ rows }) => rows()),
     state.tieKind,
   );
-  $("tie-words").textContent = state.tieKind?.counts ?? $("tie-words").dataset.usual;
-  $("from").value = state.from;
-  $("to").value = state.to;
   $("weight").max = Math.max(weights.length - 1, 0);
   $("weight").value = d3.bisectLeft(weights, least);
   $("weight").ariaValueText = $("weight-shown").value = number(least);

@@ -1,5 +1,5 @@
 // Pieces of page. They are built from nodes and never from markup, so a book's text stays text.
-import { groups, slice } from "./book.js";
+import { book, groups, slice } from "./book.js";
 import { address, go } from "./state.js";
 import { live } from "./views.js";
 
@@ -22,6 +22,7 @@ export const note = (...children) => el("p", { className: "note" }, children);
 export function link(changes, ...children) {
   const onclick = (event) => {
     event.preventDefault();
+    event.currentTarget.focus({ preventScroll: true });
     go(changes);
   };
   return el("a", { href: address(changes), onclick }, children);
@@ -36,12 +37,23 @@ export function growing(list, items, render, step) {
   more.onclick = () => {
     const shown = list.children.length;
     list.append(...items.slice(shown, shown + Math.max(step, shown)).map(render));
-    list.children[shown]?.querySelector("a")?.focus({ preventScroll: true });
+    if (shown) list.children[shown]?.querySelector("a")?.focus({ preventScroll: true });
+    more.dataset.shown = list.children.length;
     more.textContent = `Show more (${number(items.length - list.children.length)} left)`;
     more.hidden = list.children.length === items.length;
   };
   more.onclick();
   return [list, more];
+}
+
+/** Fill a menu with the book's chapters, whose values are their numbers. */
+export function chapterMenu(menu, chosen) {
+  fill(
+    menu,
+    book.chapters.map(({ name }, index) => new Option(name, index + 1)),
+  );
+  menu.value = chosen;
+  return menu;
 }
 
 /** The path of a community's shape, with the area of a circle of this radius. */

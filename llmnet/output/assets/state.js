@@ -1,5 +1,6 @@
 // What the reader is looking at. It lives in the address, so the Back button and bookmarks work.
-import { book, characterById, placeById } from "./book.js";
+import { book, chapterName, characterById, placeById } from "./book.js";
+import { readPosition } from "./position.js";
 import { added } from "./views.js";
 
 export const state = {};
@@ -19,28 +20,39 @@ export function readAddress() {
   state.place = placeById.get(given.get("place"));
   state.from = chapter("from", 1);
   state.to = Math.max(chapter("to", last), state.from);
-  state.at = Number(given.get("at")) || null;
+  for (const name of ["at", "size", "weight"]) state[name] = Math.max(Number.parseInt(given.get(name), 10), 0) || null;
+  state.passage = given.get("passage");
 }
 
 /** The address with some parts changed. Null removes a part. */
 export function address(changes) {
   const parts = new URLSearchParams(location.hash.slice(1));
+  if ("at" in changes) parts.delete("passage");
   for (const [name, value] of Object.entries(changes)) {
-    if (value === null) parts.delete(name);
+    if (value === null || value === undefined) parts.delete(name);
     else parts.set(name, value.id ?? value);
   }
   return `#${parts}`;
 }
 
+export const keepPosition = () => history.replaceState(readPosition(), "");
+
 export function go(changes) {
+  keepPosition();
   history.pushState(null, "", address(changes));
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/** Change the address without making a step for Back. */
+export function adjust(changes) {
+  history.replaceState(null, "", address(changes));
   dispatchEvent(new PopStateEvent("popstate"));
 }
 
 export const inRange = (chapter) => chapter >= state.from && chapter <= state.to;
 
-/** The range of chapters in words, or nothing for the whole book. */
-export function rangeWords() {
-  if (state.from === 1 && state.to === book.chapters.length) return "";
-  return state.from === state.to ? ` in chapter ${state.from}` : ` in chapters ${state.from}–${state.to}`;
+/** A range of chapters in words, or nothing for the whole book. */
+export function rangeWords({ from, to } = state) {
+  if (from === 1 && to === book.chapters.length) return "";
+  return from === to ? ` in ${chapterName(from)}` : ` from ${chapterName(from)} to ${chapterName(to)}`;
 }

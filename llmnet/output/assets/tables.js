@@ -1,15 +1,19 @@
 // Who appears in which chapter, and who is where.
-import { book, cast, chapterName, mentionsIn, placements } from "./book.js";
+import { book, cast, castIn, chapterName, mentionsIn, placements } from "./book.js";
 import { $, badge, counted, el, fill, growing, link, note, number } from "./parts.js";
-import { go, nothing } from "./state.js";
+import { go, inRange, nothing, state } from "./state.js";
 
 const STEPS = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] };
 
 /** Rows by chapters, shaded by count. A row has a `name`, a `label`, its `counts` by chapter and `open(chapter)`. */
 function grid(rows, unit, step) {
-  const chapters = d3.range(1, book.chapters.length + 1);
-  const most = d3.max(rows, ({ counts }) => d3.max(counts.values()));
-  const ticks = new Set([1, ...(chapters.length <= 20 ? chapters : d3.ticks(0, chapters.length - 1, 10))]);
+  const chapters = d3.range(state.from, state.to + 1);
+  const most = d3.max(rows, ({ counts }) => d3.max(chapters, (chapter) => counts.get(chapter)));
+  const apart = Math.ceil((chapters.length * 36) / document.querySelector("main").clientWidth);
+  const short = (chapter) => {
+    const [, kind, numeral] = /^(\p{L}+) (\d+|[IVXLC]+)$/u.exec(chapterName(chapter)) ?? [];
+    return kind ? (/^chapter$/i.test(kind) ? "" : kind[0]) + numeral : `${chapter}`;
+  };
   const shade = (cell, count) => {
     cell.style.setProperty("--share", `${14 + 86 * Math.sqrt(count / most)}%`);
     return cell;
@@ -31,7 +35,11 @@ function grid(rows, unit, step) {
     );
   const [body, more] = growing(el("tbody", { onkeydown: walk }), rows, line, step);
   const top = chapters.map((chapter) =>
-    el("th", { scope: "col", ariaLabel: `Chapter ${chapter}` }, ticks.has(chapter) && `${chapter}`),
+    el(
+      "th",
+      { scope: "col", ariaLabel: chapterName(chapter), title: chapterName(chapter) },
+      (chapter - state.from) % apart === 0 && short(chapter),
+    ),
   );
   const table = el("table", { className: "grid" }, el("thead", {}, el("tr", {}, el("th", {}, "Chapter"), top)), body);
   const samples = new Set([1, Math.ceil(most / 4), most]);
@@ -57,7 +65,7 @@ function walk(event) {
 }
 
 export function showChapters() {
-  if (!cast.length || $("presence").hasChildNodes()) return;
+  const present = castIn(state).filter(({ count }) => count);
   const row = (who) => ({
     name: who.name,
     label: link({ ...nothing, who }, badge(who.group), who.name),
@@ -72,47 +80,52 @@ export function showChapters() {
       });
     },
   });
-  fill($("presence"), grid(cast.map(row), book.unit, book.main));
+  fill(
+    $("presence"),
+    present.length
+      ? grid(
+          present.map(({ who }) => row(who)),
+          book.unit,
+          book.main,
+        )
+      : note("Nobody appears here."),
+  );
 }
 
 const byNumber = (items, key) => d3.groups(items, key).sort((a, b) => b[1].length - a[1].length);
 const placeLink = (place, who = null) =>
-  link(
-    { ...nothing, place, who, from: null, to: null },
-    place.name,
-    place.setting !== "unknown" && el("small", {}, ` ${place.setting}`),
-  );
+  link({ ...nothing, place, who }, place.name, place.setting !== "unknown" && el("small", {}, ` ${place.setting}`));
 
 export function showPlaces() {
-  if (!$("whereabouts") || $("whereabouts").hasChildNodes()) return;
+  if (!$("whereabouts")) return;
+  const stays = placements.filter(({ chapter }) => inRange(chapter));
   const entry = ([place, here]) => {
     const people = byNumber(here, ({ who }) => who);
     const person = ([who, own]) =>
-      link({ ...nothing, who, place, from: null, to: null }, who.name, el("small", {}, ` ${number(own.length)}`));
-    const others =
-      people.length > 6 &&
-      link({ ...nothing, place, from: null, to: null }, el("small", {}, `and ${people.length - 6} more`));
+      link({ ...nothing, who, place }, who.name, el("small", {}, ` ${number(own.length)}`));
+    const others = people.length > 6 && link({ ...nothing, place }, el("small", {}, `and ${people.length - 6} more`));
     return el("div", { className: "place" }, placeLink(place), el("span", {}, people.slice(0, 6).map(person), others));
   };
   fill(
     $("whereabouts"),
     growing(
       el("div"),
-      byNumber(placements, ({ place }) => place),
+      byNumber(stays, ({ place }) => place),
       entry,
       10,
     ),
   );
 
-  const staysOf = d3.group(placements, ({ who }) => who);
+  const staysOf = d3.group(stays, ({ who }) => who);
   const travellers = cast.filter((who) => staysOf.has(who));
+  const chosen = $("traveller").value;
   fill(
     $("traveller"),
-    travellers.map(({ name }) => new Option(name)),
+    travellers.map(({ name, id }) => new Option(name, id, false, id === chosen)),
   );
   $("traveller").onchange = () => {
     const who = travellers[$("traveller").selectedIndex];
-    const ongoing = staysOf.get(who).filter((stay) => stay.ongoing);
+    const ongoing = (staysOf.get(who) ?? []).filter((stay) => stay.ongoing);
     const row = ([place, here]) => ({
       name: place.name,
       label: placeLink(place, who),
@@ -125,7 +138,10 @@ export function showPlaces() {
         go({ ...nothing, who, place, view: "text", at: here.find((each) => each.chapter === chapter).person[0] }),
     });
     const rows = byNumber(ongoing, ({ place }) => place).map(row);
-    fill($("itinerary"), rows.length ? grid(rows, "passage", 12) : note("Only in places of the past."));
+    fill(
+      $("itinerary"),
+      rows.length ? grid(rows, "passage", 12) : note(who ? "Only in places of the past." : "Nobody is placed here."),
+    );
   };
   $("traveller").onchange();
 }

@@ -1,6 +1,6 @@
 // What a view may add to the page. A correction replaces `book` and `cast`, so a view reads them when it is called.
 
-export const added = { views: [], sections: [], notes: [], colourings: [], tieKinds: [] };
+export const added = { views: [], sections: [], notes: [], colourings: [], tieKinds: [], tieLabels: [] };
 
 /**
  * A tab, placed by its `order` among Network (10), Chapters (20), Places (40), Text (70) and Method (90).
@@ -24,9 +24,13 @@ export const addColouring = (colouring) => added.colourings.push(colouring);
 /** Other ties to draw: `rows()` is what Python's `tie_rows` gave, or nothing, and a weight `counts` these words. */
 export const addTieKind = (kind) => added.tieKinds.push(kind);
 
+/** A word or two for a tie, in the picture and in a character's list: `label(who, other)` returns them, or nothing. */
+export const addTieLabel = (label) => added.tieLabels.push(label);
+export const tieLabel = (who, other) => added.tieLabels.flatMap((label) => label(who, other) || []).join(", ");
+
 /**
  * `llmnet open` fills this in, and a report on disk leaves it empty.
- * `correct(change)` saves a change to cast.yaml and redraws the page. `choose({title, among, fresh})` asks the reader
+ * `correct({add, remove, label})` changes cast.yaml and redraws the page. `choose({title, among, fresh})` asks the reader
  * for one of some characters or places, and gives it, or {name} for a new one if `fresh`, or nothing.
  */
 export const live = {};

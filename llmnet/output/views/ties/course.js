@@ -22,7 +22,7 @@ function chart(title, series, open) {
   const y = d3.scaleLinear([high, low], [0, 100]);
   const words = (bar) => `${bar.label}: ${number(bar.value)}`;
   const peak = d3.greatest(bars, (bar) => Math.abs(bar.y));
-  const summary = `Most: ${number(peak.value)}, in chapter ${peak.chapter}`;
+  const summary = `Most: ${number(peak.value)}, in ${chapterName(peak.chapter)}`;
   const svg = d3
     .create("svg")
     .attr("viewBox", [state.from, 0, state.to - state.from + 1, 100])
@@ -58,7 +58,7 @@ function chart(title, series, open) {
     el(
       "p",
       { className: "axis" },
-      [`Chapter ${state.from}`, summary, String(state.to)].map((text) => el("span", {}, text)),
+      [chapterName(state.from), summary, chapterName(state.to)].map((text) => el("span", {}, text)),
     ),
     series.length > 1 && series.map(key),
   );

@@ -1,0 +1,1 @@
+"""`llmnet open`: the report, served on this computer alone, with corrections saved and applied at once."""
