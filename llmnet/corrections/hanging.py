@@ -5,7 +5,7 @@ Names and a narrator's own "I" hang on nothing. All else that is somebody's hang
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -22,7 +22,8 @@ LATER, OTHER_VOICE, OTHER_CHAPTER = 3, 2_000, 20_000
 """What makes a name seem further off: a factor if it comes later, and characters added for where it stands."""
 LIKELY = 0.5
 """The probability from which a link holds against the decision that its ends are different people."""
-_NEIGHBOURS, _SIGNATURE, _TAG = 8, 120, 600
+_NEIGHBOURS, _SIGNATURE, _TAG, _TALK = 8, 120, 600, 4_000
+_SAME_SIDE, _OTHER_SIDE = (-2, 2, -4, 4, -1, 1, -6, 6, -3, 3), (1, -1, -3, 3, -2, 2, -5, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +133,7 @@ class _Finder:
                 if owner is not None:
                     anchor = next((anchors[t] for _, t in links if owners[t] == owner and t in anchors), None)
                     if anchor is None:
-                        anchor = self.nearest(owner, mention.start, line, PRONOUN_GENDER.get(pronoun, "unknown"))
+                        anchor = self.nearest(owner, mention.start, line, PRONOUN_GENDER.get(pronoun, mention.gender))
                     anchors[index] = anchor if pronoun else index
                     yield index, anchor
 
@@ -145,20 +146,24 @@ class _Finder:
     def _called(self, turn: int, person: Person | None) -> int | None:
         return next((i for i in self.inside.get(turn, ()) if self.sites.address[i] and self.owners[i] == person), None)
 
-    def _speaker(self, turn: int, tags: Sequence[int]) -> int | None:
-        """A turn hangs on its signature, its tag, the name by which its speaker is called, or else the nearest."""
-        first, last = (self.lines[self.nodes.turns[turn][end]] for end in (0, -1))
-        if first.speaker is None:
-            return None
+    def _shown(self, turn: int, tags: Sequence[int]) -> int | None:
+        """What shows a turn's speaker: a signature, a tag, or the name by which they are called just before or after."""
+        last = self.lines[self.nodes.turns[turn][-1]]
         signed = [i for i in self.inside.get(turn, ()) if last.end - self.nodes.mentions[i].end < _SIGNATURE]
         found = [*(signed[::-1] if last.kind == "letter" else ()), *tags]
-        found += [i for step in (-1, 1) if (i := self._called(turn + step, first.speaker)) is not None]
-        own = next((index for index in found if self.owners[index] == first.speaker), None)
-        return self.nearest(first.speaker, first.start, None) if own is None else own
+        found += [i for step in (-1, 1) if (i := self._called(turn + step, last.speaker)) is not None]
+        return next((i for i in found if last.speaker is not None and self.owners[i] == last.speaker), None)
+
+    def _in_turn(self, person: Person | None, line: int, anchors: Iterable[int | None]) -> int | None:
+        """The first of some anchors that is a person's and in the same talk as a line, or else their nearest name."""
+        start, mentions = self.lines[line].start, self.nodes.mentions
+        own = (i for i in anchors if i is not None and self.owners[i] == person)
+        near = next((i for i in own if abs(mentions[i].start - start) < _TALK), None)
+        return self.nearest(person, start, None) if near is None else near
 
     def of_lines(self) -> Iterator[tuple[int, int | None]]:
-        """Each speaker and addressee with what it hangs on."""
-        nodes, speakers = self.nodes, dict[int, int | None]()
+        """Each speaker and addressee with what it hangs on. People speak by turns, so a bare one follows its like."""
+        nodes, shown = self.nodes, dict[int, int | None]()
         for turn, own in nodes.turns.items():
             first, last = self.lines[own[0]], self.lines[own[-1]]
             tags = [
@@ -166,15 +171,19 @@ class _Finder:
                 for chance, tag in sorted(self.tags.get(turn, ()), reverse=True)
                 if self.holding[tag] not in own and first.start - _TAG < nodes.mentions[tag].start < last.end + _TAG
             ]
-            speakers[turn] = self._speaker(turn, [tag for _, tag in tags])
-            yield from ((nodes.speaker(line), speakers[turn]) for line in own)
+            shown[turn] = self._shown(turn, [tag for _, tag in tags])
             if tags and tags[0][0] >= LIKELY and self.owners[tags[0][1]] is None:
                 yield from ((nodes.speaker(line), tags[0][1]) for line in own)
         for turn, own in nodes.turns.items():
+            anchor = shown[turn]
+            if anchor is None:
+                others = (shown.get(turn + step) for step in _SAME_SIDE)
+                anchor = self._in_turn(self.lines[own[0]].speaker, own[0], others)
+            yield from ((nodes.speaker(line), anchor) for line in own)
             for person in {self.lines[line].addressee for line in own} - {None}:
-                found = self._called(turn, person), speakers.get(turn + 1), speakers.get(turn - 1)
-                anchor = next((index for index in found if index is not None and self.owners[index] == person), None)
-                anchor = self.nearest(person, self.lines[own[0]].start, None) if anchor is None else anchor
+                anchor = self._called(turn, person)
+                if anchor is None:
+                    anchor = self._in_turn(person, own[0], (shown.get(turn + step) for step in _OTHER_SIDE))
                 yield from ((nodes.addressee(line), anchor) for line in own if self.lines[line].addressee == person)
 
 
