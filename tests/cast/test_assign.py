@@ -1,11 +1,15 @@
 """Corrections move what they name and what hangs on that, and nothing else."""
 
+from functools import cache
+
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from support_cast import PAUSE, annotated, corrections_of, named
 
 from llmnet.cast import correct, infer
+from llmnet.corrections.apply import in_order
+from llmnet.corrections.model import Corrections
 from llmnet.corrections.yaml_text import one_line
 
 SCENE = """[Nora|1f] came in, and [she|1] sat down by [Hugh|2m]. [He|2] nodded to [his|2] wife.
@@ -44,9 +48,14 @@ Then [the monster|7] rose, and [he|7] roared. The fiend's eyes shone.
 """
 
 
-@pytest.fixture(scope="module")
-def book():
+@cache
+def the_book():
     return infer(*annotated(BOOK))
+
+
+@pytest.fixture
+def book():
+    return the_book()
 
 
 def fixed(book, yaml):
@@ -157,7 +166,7 @@ LINES = st.one_of(
     NAMES.map(lambda name: {"gender": {name: "male"}}),
     NAMES.map(lambda name: {"rename": {name: "Hugh"}}),
 ).map(one_line)
-quick = settings(max_examples=60, derandomize=True, deadline=None)
+quick = settings(max_examples=60, derandomize=True, deadline=None, phases=[Phase.generate])
 
 
 def owners(cast):
@@ -169,7 +178,8 @@ def owners(cast):
 
 @quick
 @given(MOVES)
-def test_an_assignment_moves_only_from_its_subject_to_its_target_and_within_its_chapters(book, move):
+def test_an_assignment_moves_only_from_its_subject_to_its_target_and_within_its_chapters(move):
+    book = the_book()
     before, corrections = correct(book), corrections_of(one_line({"assign": [move]}))
     after, spans = correct(book, corrections), corrections.entries[0].selector.spans(book.document)
     source = named(before, move.get("name") or move["from"])
@@ -183,3 +193,18 @@ def test_an_assignment_moves_only_from_its_subject_to_its_target_and_within_its_
         if name != source.name or (not any(low <= start < high for low, high in spans) and "Lyle" not in name):
             assert new[place] == name
     assert correct(book) == before
+
+
+@quick
+@given(st.lists(LINES, max_size=4))
+def test_no_effect_is_said_exactly_when_it_is_true(lines):
+    def shown(entries):
+        cast = correct(the_book(), Corrections(tuple(entries)))
+        return cast.characters, cast.speeches, cast.narration
+
+    corrections = corrections_of("\n".join(lines))
+    entries = in_order(corrections.entries)
+    idle = {change.entry.line for change in correct(the_book(), corrections).changes if not change.effective}
+    assert shown(entry for entry in entries if entry.line not in idle) == shown(entries)
+    if entries and shown(entries[:-1]) == shown(entries):
+        assert idle
