@@ -187,3 +187,14 @@ def test_a_character_known_by_descriptions_is_added(live, folder):
 def test_a_ties_passages_come_from_the_server(live):
     page = live(address="who=zoe&other=mr-finch")
     assert page.locator("blockquote").text_content() == "Zoë met Mr. Finch in Norwich, and Zoë laughed."
+
+
+def test_a_relation_is_added_and_taken_back(live, folder):
+    page = live(address="who=mrs-rudd&other=mr-finch")
+    press(page, "Set their relation")
+    answer(page, "spouse")
+    page.get_by_role("link", name="Family", exact=True).click()
+    assert page.locator("#family .couple a").all_text_contents() == ["Mr. Finch", "Mrs. Rudd"]
+    assert ("mr-finch", "spouse", "mrs-rudd") in [relation.key for relation in llmnet.load(folder).relations]
+    saved(page, lambda: press(page, "This is wrong"))
+    assert not any("mr-finch" in relation.pair for relation in llmnet.load(folder).relations)
