@@ -221,7 +221,7 @@ class Opened:
         if not checked:
             check_against_text(file, document, self.text_hash, self.names)
         result = self._assemble(file.corrections)
-        faults = [*faults_of(result.cast.changes, lambda: _names(result))]
+        faults = [*faults_of(result.changes, lambda: _names(result))]
         faults += places_without_effect(
             file.corrections,
             annotations,

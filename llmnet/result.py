@@ -10,7 +10,7 @@ import networkx as nx
 
 from llmnet.annotations import Annotations
 from llmnet.cast.model import Cast, Character
-from llmnet.corrections.model import Corrections
+from llmnet.corrections.model import Change, Corrections
 from llmnet.network import (
     Presence,
     Ties,
@@ -68,6 +68,11 @@ class Result:
             notices.append("No quotation has both a known speaker and a known addressee, so there are no ties.")
         notices += self.run.get("changed_by_upgrade", ())
         return notices + self.reading_doubts + list(self.run.get("unused_corrections", ()))
+
+    @property
+    def changes(self) -> list[Change]:
+        """What the corrections moved, in the order of `cast.yaml`."""
+        return sorted((*self.cast.changes, *self.geography.changes), key=lambda change: change.entry.line)
 
     @cached_property
     def reading_doubts(self) -> list[str]:

@@ -102,7 +102,11 @@ def doubts_of(
 ) -> tuple[Doubt, ...]:
     """The questions that still stand after the corrections, in the same order."""
     ledger = people.ledger
-    answered = [set(map(alias_key, flattened(e.data))) for e in entries if e.section in ("merge", "split")]
+    answered = [
+        {alias_key(name.partition("@")[0]) for name in flattened(entry.data)}
+        for entry in entries
+        if entry.section in ("merge", "split")
+    ]
     pinned = {ledger.mentions[node].start for node in ledger.pinned if node in ledger.mentions}
     bearers = {name: people.find(name) for name in {name for question in questions for name in question.names}}
     doubts: dict[frozenset[str], Doubt] = {}

@@ -44,7 +44,7 @@ def conclude(result: Result, folder: Path, *, with_usage: bool = False) -> None:
 
 
 def _print_changes(result: Result) -> None:
-    changes = result.cast.changes
+    changes = result.changes
     for change in changes[:CHANGES]:
         console.print(printable(f"cast.yaml, line {change.entry.line}: {change.text}"))
     if len(changes) > CHANGES:

@@ -87,7 +87,7 @@ def _merge(step: Step) -> None:
         return
     uses = [node for name in found if people.is_alias(name) for node in people.uses(name)]
     sizes = Counter(ledger.owners)
-    main = max(members, key=lambda person: (isinstance(person, int) or person in ledger.renamed, sizes[person]))
+    main = max(members, key=lambda person: (ledger.has_name(person), sizes[person]))
     if others := [person for person in members if person != main]:
         step.done = f"{' and '.join(map(ledger.label, others))} joined {ledger.label(main)}"
     step.labels = {person: ledger.label(person) for person in members}
@@ -103,9 +103,12 @@ def _likeness(name: Name, other: Name) -> tuple[bool, int, bool]:
 def _split(step: Step) -> None:
     """Each side gets a person of its own. A shared bearer's other aliases go with the side most like them."""
     ledger, people = step.ledger, step.people
-    sides = [
-        [n for n in flattened([side]) if step.person(n) is not None and people.uses(n)] for side in step.entry.data
-    ]
+    names = [name for name in flattened(step.entry.data) if not BY_OFFSET.fullmatch(name)]
+    known = [name for name in names if step.person(name) is not None and people.uses(name)]
+    sides = [[name for name in flattened([side]) if name in known] for side in step.entry.data]
+    others = [people.find(name) for name in flattened(step.entry.data) if name not in known and people.is_named(name)]
+    if any([*others, *map(step.found.get, known)].count(person) > 1 for person in others):
+        step.faults.append("A `split` parts only the book's own aliases. To part these, use `assign` with `new`.")
     uses = {side[0]: [node for name in side for node in people.uses(name)] for side in sides if side}
     sharing: dict[Person, list[str]] = defaultdict(list)
     for name in sorted(uses, key=lambda name: -len(uses[name])):
@@ -208,7 +211,7 @@ def _assign(step: Step) -> None:
     if not nodes and not longer and not step.done and not ledger.moves:
         step.faults.clear()
         _missed(step, "mention" if selector.at else "such mention")
-    elif not ledger.moves and "to" in step.entry.data:
+    elif not ledger.moves and step.entry.data.get("to") and not selector.at:
         step.remark = "To make a second character of them, write `new` in place of `to`."
 
 
@@ -316,11 +319,13 @@ def apply(people: People, entries: Sequence[Entry], vetoes: Sequence[Entry] = ()
     ledger, steps = people.ledger, [Step(entry, people) for entry in entries]
     known: set[Person | None] = set(ledger.added)
     for step in steps:
-        step.moves = ledger.moves = []
+        ledger.moves = {}
         if step.entry in vetoes:
             step.done = "the LLM's decision is overruled"
         else:
             _SECTIONS[step.entry.section](step)
+        step.moves = [(node, was, ledger.owners[node]) for node, was in ledger.moves.items()]
+        step.moves = [(node, before, after) for node, before, after in step.moves if before != after]
         involved = {person for _, before, after in step.moves for person in (before, after)}
         step.labels = {person: ledger.label(person) for person in involved} | step.labels
         step.labels |= {person: f"{ledger.label(person)} (new)" for person in (involved & ledger.added.keys()) - known}

@@ -147,7 +147,7 @@ class _Finder:
         return next((i for i in self.inside.get(turn, ()) if self.sites.address[i] and self.owners[i] == person), None)
 
     def _shown(self, turn: int, tags: Sequence[int]) -> int | None:
-        """What shows a turn's speaker: a signature, a tag, or the name by which they are called just before or after."""
+        """What shows a turn's speaker: a signature, a tag, or the name called out to them just before or after."""
         last = self.lines[self.nodes.turns[turn][-1]]
         signed = [i for i in self.inside.get(turn, ()) if last.end - self.nodes.mentions[i].end < _SIGNATURE]
         found = [*(signed[::-1] if last.kind == "letter" else ()), *tags]

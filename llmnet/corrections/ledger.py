@@ -18,7 +18,7 @@ class Ledger:
     """Whose each node is, and what has been said of each person.
 
     `uses` are the mentions that give someone an alias, and `bearers` says whom. A node that a correction names is
-    `pinned`, and no longer follows what it hangs on. `moves` logs each change of owner.
+    `pinned`, and no longer follows what it hangs on. `moves` has the earlier owner of each node that moved.
     """
 
     def __init__(self, inferred: Inferred) -> None:
@@ -32,7 +32,7 @@ class Ledger:
         for node, use in self.uses.items():
             self.by_alias[alias_key(use.alias)].append(node)
         self.pinned: set[int] = set()
-        self.moves: list[tuple[int, Person | None, Person | None]] = []
+        self.moves: dict[int, Person | None] = {}
         self.added: dict[Person, str] = {Unnamed.NARRATOR: NARRATOR}
         self.renamed: dict[Person, str] = {}
         self.genders: dict[Person, Gender] = {}
@@ -53,6 +53,10 @@ class Ledger:
         while person in self.joined:
             person = self.joined[person]
         return person
+
+    def has_name(self, person: Person) -> bool:
+        """Whether a person is neither the unnamed narrator nor a phrase that was taken for no character."""
+        return person in self.renamed or (isinstance(person, int) and (person < 0 or person in self.inferred.names))
 
     def label(self, person: Person | None) -> str:
         """What to call a person in a message."""
@@ -95,7 +99,7 @@ class Ledger:
             if (before := owners[node]) == person:
                 continue
             owners[node] = person
-            self.moves.append((node, before, person))
+            self.moves.setdefault(node, before)
             for other in self.inferred.hanging.get(node, ()) if along else ():
                 if other not in self.pinned and (before is None or owners[other] in (before, None)):
                     waiting.append(other)

@@ -63,6 +63,12 @@ class People:
             return self.find(self._old_names[key], renamed=False)
         return next((person for person, _ in self.bearers(name)), None)
 
+    def is_named(self, name: str) -> bool:
+        """Whether a name means someone and, if it does so by an offset, the mention there is one of their aliases."""
+        found = BY_OFFSET.fullmatch(name)
+        is_use = not found or self.ledger.inferred.starts.get(int(found[1])) in self.ledger.uses
+        return is_use and self.find(name) is not None
+
     def expected(self, name: str) -> Person | None:
         """Like `find`, but someone who was taken for no character becomes one, and so does anyone yet to come."""
         if (person := self.find(name)) is not None:

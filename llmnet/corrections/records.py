@@ -37,6 +37,10 @@ def read_record(section: str, record: Record, node: Node) -> tuple[dict[str, Any
         raise Mistake(line_of(node), f"This entry does not say what to change. Write it as `{example}`.")
     if record.selects and section != "narrator" and data.keys().isdisjoint(_SELECTOR):
         raise Mistake(line_of(node), f"Say what is meant, with {', '.join(_SELECTOR[:-1])} or at, as in `{example}`.")
+    if section == "assign" and data.keys().isdisjoint(("name", "from", "at")):
+        raise Mistake(line_of(node), f"Say which mentions are meant, with name, from or at, as in `{example}`.")
+    if "to" in data and "new" in data:
+        raise Mistake(line_of(node), "Keep either `to` or `new`.")
     return data, selector_of(data) if record.selects else Selector()
 
 
@@ -62,7 +66,7 @@ def _selecting(key: str, node: Node) -> Any:
         return names if isinstance(node, SequenceNode) or len(names) > 1 else names[0]
     if key == "chapters":
         if isinstance(node, SequenceNode) and node.value:
-            return [_selecting(key, member) for member in node.value if not isinstance(member, SequenceNode)]
+            return [word(member, "chapters, such as 4-9") and _selecting(key, member) for member in node.value]
         typed = word(node, "chapters, such as 4-9 or Chapter 21")
         if re.fullmatch(r"[0-9 ,–—-]+", typed) and "," in typed:
             return [part.value for part in items(node, "[3, 5-7]")]

@@ -46,7 +46,7 @@ def report_data(result: Result, *, live: bool = False) -> dict[str, Any]:
     main = list(people)[:MAIN_CHARACTERS]
     layout = positions(weight_matrix(result.weights, main), [group_of[id] for id in main])
     stays = [placement for placement in result.geography.placements if placement.relation == "IN"]
-    effects = {(change.entry.line, str(change.entry)): change.text for change in result.cast.changes}
+    effects = {(change.entry.line, str(change.entry)): change.text for change in result.changes}
     return {
         "positions": result.has_positions,
         "unit": "mention" if result.has_positions else "passage",

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from llmnet.annotations import Decision, Span
 from llmnet.cast.model import Doubt
@@ -12,6 +11,7 @@ from llmnet.corrections.model import Entry, Selector
 from llmnet.corrections.records import selector_of
 from llmnet.corrections.yaml_text import one_line
 from llmnet.lang import alias_key
+from llmnet.output.answers import Answer, answers
 from llmnet.output.evidence import excerpts_at
 from llmnet.result import Result
 
@@ -19,9 +19,6 @@ MAIN_CHARACTERS = 20
 DOUBTS_WITH_EVIDENCE = 15
 DOUBTS_LISTED = 200
 PASSAGES_EACH = 3
-
-Answer = tuple[str, Any]
-"""A section of `cast.yaml`, and an entry for it."""
 
 _REMEDIES = {
     "merged": "If they are different people:",
@@ -71,8 +68,9 @@ def _doubts(result: Result) -> Iterator[str]:
         yield from _by_chapters(result, doubt)
     if rest := doubts[DOUBTS_WITH_EVIDENCE:DOUBTS_LISTED]:
         yield "### Smaller doubts"
+        yield f"A line with @ needs this one too: {_code(one_line({'text': result.text_hash}))}"
         yield "\n".join(
-            f"- {_heading(doubt)}. {_sentence(doubt.reason)} {_code(_reversal(result, doubt))}"
+            f"- {_heading(doubt)}. {_sentence(doubt.reason)} {_code(_reversal(result, doubt).splitlines()[-1])}"
             for doubt in rest
             if doubt.kind != "shared"
         )
@@ -85,31 +83,6 @@ def _heading(doubt: Doubt) -> str:
         return _plain(f"{doubt.names[0]} may sometimes mean {doubt.names[1]}")
     verdict = "taken for one person" if doubt.kind == "merged" else "kept apart"
     return f"{_plain(' and '.join(doubt.names))} were {verdict}"
-
-
-def answers(result: Result, doubt: Doubt) -> tuple[list[Answer], list[Answer]]:
-    """The entries that reverse a doubtful decision, and those that confirm it. Either settles the doubt."""
-    cast, names = result.cast, list(doubt.names)
-    if doubt.kind != "shared":
-        merge: list[Answer] = [("merge", names)]
-        split: list[Answer] = [("split", names)]
-        # A file may not both merge and split two names, and a split would come before the merge that joined them.
-        if doubt.kind == "merged" and any(
-            cast.find(e.data[0]) == cast.find(names[0]) for e in result.corrections.of("merge")
-        ):
-            split = [("assign", {"name": names[0], "new": names[0]})]
-        return (split, merge) if doubt.kind == "merged" else (merge, split)
-    spans = sorted(doubt.evidence)
-    holders = {(m.start, m.end): c.id for c in cast.characters for m in c.mentions if (m.start, m.end) in spans}
-    rival = cast.find(names[1])
-    sharing = (c.id for c in cast.characters if c.id != rival and names[0] in c.aliases)
-    usual = next(sharing, None) if cast.find(names[0]) == rival else cast.find(names[0])
-
-    def given(span: Span, to: str | None) -> Answer:
-        return "assign", {"at": "{}-{}".format(*span), "to": cast.handles.get(to or "")}
-
-    reverse = [given(span, usual if holders.get(span) == rival and usual else rival) for span in spans]
-    return reverse, [given(span, holders.get(span)) for span in spans]
 
 
 def _lines(result: Result, entries: Iterable[Answer]) -> str:
@@ -137,7 +110,7 @@ def _by_chapters(result: Result, doubt: Doubt) -> Iterator[str]:
 
 
 def _changes(result: Result) -> Iterator[str]:
-    if changes := result.cast.changes:
+    if changes := result.changes:
         yield "## What your corrections did"
         yield "\n".join(f"- Line {c.entry.line}, {_code(str(c.entry))}: {_plain(c.text)}" for c in changes)
 

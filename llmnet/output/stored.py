@@ -55,7 +55,7 @@ def describe_run(result: Result, extraction: Mapping[str, Any], unused_correctio
             for gap, chapter in zip(gaps, chapters, strict=True)
         ],
         "corrections": as_data(result.corrections, result.text_hash),
-        "changes": [{"line": c.entry.line, "entry": str(c.entry), "effect": c.text} for c in result.cast.changes],
+        "changes": [{"line": c.entry.line, "entry": str(c.entry), "effect": c.text} for c in result.changes],
         "unused_corrections": unused_corrections,
         "changed_by_upgrade": [],
     }

@@ -6,10 +6,13 @@ from dataclasses import replace
 from typing import cast
 
 from llmnet.annotations import PlaceMention
-from llmnet.corrections.model import Corrections
+from llmnet.corrections.model import Change, Corrections, Entry
 from llmnet.lang import alias_key
+from llmnet.places.assigning import give, selected
 from llmnet.places.draft import Draft
 from llmnet.places.model import Setting
+from llmnet.places.phrases import Phrase
+from llmnet.text.document import Document
 
 
 class _Index:
@@ -30,8 +33,10 @@ class _Index:
         return list(dict.fromkeys(d for name in names for d in self.found[alias_key(name)] if d.mentions))
 
 
-def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: Corrections) -> list[Draft]:
-    """The places after splitting, merging, renaming, moving mentions, setting and dropping, in that order."""
+def correct(
+    document: Document, drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: Corrections
+) -> tuple[list[Draft], list[Change]]:
+    """The places after splitting, assigning, merging, renaming, setting and dropping, and what each `assign` did."""
     edits = corrections.places
     for names in edits.split:
         drafts = [part for draft in drafts for part in _split(draft, names)]
@@ -39,6 +44,7 @@ def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: 
     for old, new in edits.rename.items():
         for draft in find(old):
             find.add(draft, new)
+    changes = [_assign(document, entry, drafts, mentions, find) for entry in corrections.of("places.assign")]
     for names in edits.merge:
         _merge(find(*names), find)
     for old, new in edits.rename.items():
@@ -59,7 +65,7 @@ def correct(drafts: list[Draft], mentions: Sequence[PlaceMention], corrections: 
                 del holders[mention].mentions[mention]
             for draft in targets[mention.start][:1]:
                 draft.mentions[mention] = ""
-    return [draft for draft in drafts if draft.mentions and draft not in dropped]
+    return [draft for draft in drafts if draft.mentions and draft not in dropped], changes
 
 
 def _merge(drafts: Sequence[Draft], find: _Index) -> None:
@@ -71,6 +77,28 @@ def _merge(drafts: Sequence[Draft], find: _Index) -> None:
         for other in drafts[1:]:
             find.add(kept, *find.names[other])
             kept.absorb(other)
+
+
+def _assign(
+    document: Document, entry: Entry, drafts: list[Draft], mentions: Sequence[PlaceMention], find: _Index
+) -> Change:
+    """A place that is new joins the `drafts`."""
+    if not (held := list(selected(document, entry.selector, mentions, drafts, find))):
+        fault = "No such mention of a place was found there, so this has no effect."
+        return Change(entry, "No effect.", effective=False, faults=(fault,))
+    name, (first, _) = entry.data["to"], held[0]
+    found = find(name) if name else []
+    # Of the many places called "the kitchen", the one meant is that nearest in the text.
+    target = min(found, key=lambda draft: min(abs(m.start - first.start) for m in draft.mentions), default=None)
+    if name and not target:
+        drafts.append(target := Draft(Phrase("name", (first.start, first.end), tuple(alias_key(name).split())), name))
+        find.add(target, name)
+    if not (held := [(mention, draft) for mention, draft in held if draft is not target]):
+        return Change(entry, "No effect: it was already so.", effective=False)
+    sources = ", ".join(list(dict.fromkeys(draft.label if draft else "no place" for _, draft in held))[:4])
+    give(held, target, with_aliases=bool(entry.selector.names))
+    where = f"{target.label}{'' if found else ' (new)'}" if target else "no place"
+    return Change(entry, f"{len(held):,} mention{'s' * (len(held) > 1)} went from {sources} to {where}.", len(held))
 
 
 def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:

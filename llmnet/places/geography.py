@@ -30,7 +30,7 @@ def build_geography(
     drafts = unify(document, annotations, cast)
     nest(document, drafts)
     homes = settle(document, cast, drafts)
-    drafts = correct([draft for draft in drafts if draft.mentions], annotations.places, corrections)
+    drafts, changes = correct(document, [draft for draft in drafts if draft.mentions], annotations.places, corrections)
     drafts.sort(key=lambda draft: (-len(draft.mentions), min(mention.start for mention in draft.mentions)))
     ids = dict(zip(drafts, unique_ids([draft.label for draft in drafts]), strict=True))
     places = tuple(
@@ -50,7 +50,9 @@ def build_geography(
         for draft, place_id in ids.items()
     )
     housed = {person: ids[home.final] for person, home in homes.items() if home.final in ids}
-    return _with_inherited(Geography(places, _placements(document, annotations.pairs, cast, places), housed))
+    return _with_inherited(
+        Geography(places, _placements(document, annotations.pairs, cast, places), housed, changes=tuple(changes))
+    )
 
 
 def enclose(geography: Geography, within: Mapping[str, str]) -> Geography:

@@ -7,6 +7,7 @@ from math import asin, cos, radians, sin, sqrt
 from typing import Literal, NamedTuple, get_args
 
 from llmnet.annotations import NarrativeTense, PlaceKind, Relation, Span, TemporalSpan
+from llmnet.corrections.model import Change
 
 Setting = Literal["indoor", "outdoor", "unknown"]
 Scope = Literal["name", "book", "scene"]
@@ -88,6 +89,7 @@ class Geography:
     places: tuple[Place, ...] = ()
     placements: tuple[Placement, ...] = ()
     homes: Mapping[str, str] = field(default_factory=dict)
+    changes: tuple[Change, ...] = field(default=(), compare=False)
 
     @cached_property
     def by_id(self) -> dict[str, Place]:

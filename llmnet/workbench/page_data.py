@@ -7,9 +7,9 @@ from typing import Any
 from llmnet.annotations import Span
 from llmnet.cast.model import Character
 from llmnet.lang import alias_key
+from llmnet.output.answers import answers
 from llmnet.output.evidence import excerpts_at
 from llmnet.output.report_data import report_data
-from llmnet.output.review import answers
 from llmnet.result import Result
 from llmnet.workbench.desk import Desk
 

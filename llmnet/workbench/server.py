@@ -179,7 +179,7 @@ def _outcome(desk: Desk, act: Callable[[_Change], Step]) -> Response:
         "remove": [{"section": entry.section, "data": entry.data} for entry in step.removed],
     }
     made = {(entry.line, str(entry)) for entry in added}
-    effects = [change.text for change in desk.result.cast.changes if (change.entry.line, str(change.entry)) in made]
+    effects = [change.text for change in desk.result.changes if (change.entry.line, str(change.entry)) in made]
     return _json({"data": page_data(desk), "step": redo, "effects": effects, "building": True})
 
 

@@ -261,3 +261,33 @@ def test_a_long_list_of_doubts_is_cut_and_says_so(out):
     page = review(replace(result, cast=replace(result.cast, doubts=doubts)))
     assert page.count("were kept apart") == 200
     assert "the first 200 of 300" in page
+
+
+def test_build_says_what_each_correction_moved(out):
+    correct(
+        out,
+        "assign: [{name: Mr. Finch, chapters: Chapter 3, to: Young Finch}]",
+        "narrator: Marcel",
+        "gender: {Zoë: female}",
+    )
+    outcome = run("build", out)
+    said = [line.partition(": ")[2] for line in outcome.stdout.splitlines() if line.startswith("cast.yaml, line")]
+    assert (outcome.stderr, said[1:]) == ("", ["Marcel narrates there.", "No effect: it was already so."])
+    assert said[0] == "1 mention went from Mr. Finch to Young Finch (new)."
+    assert {"Young Finch", "Marcel"} < {row["name"] for row in table(out / "characters.csv")}
+    assert "Young Finch (new)" in (out / "review.md").read_text(encoding="utf-8")
+
+
+def test_a_misspelt_narrator_is_not_taken_for_someone_new(out):
+    correct(out, "narrator: Mr. Fitch")
+    assert "Did you mean “Mr. Finch”? For someone new" in refusal("build", out)
+
+
+def test_a_shared_name_comes_with_lines_that_assign_it(out):
+    result, start = llmnet.load(out), BOOK.index("Mr. Finch bowed")
+    doubt = Doubt("shared", ("Mr. Finch", "Dr. Quill"), "it fits both", 1, ((start, start + 9),))
+    page = review(replace(result, cast=replace(result.cast, doubts=(doubt,))))
+    by_offset, by_chapter = re.findall("```yaml\n(.*?)\n```", page, re.DOTALL)
+    for lines in (by_offset, by_chapter):
+        (out / "cast.yaml").write_text(lines, encoding="utf-8")
+        assert llmnet.load(out).characters["dr-quill"].mentions[-1].start == start
