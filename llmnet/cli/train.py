@@ -48,6 +48,9 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Books, which need no labels, for distillation. Default: the labelled texts."),
     ] = None,
+    novels: Annotated[
+        bool, typer.Option("--novels", help="Distil on the model-labelled novels in --data, and learn their labels.")
+    ] = False,
     seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = Recipe.seed,
 ) -> None:
     """Rebuild the bundled model. Run the same command again to continue after a stop.
@@ -56,15 +59,18 @@ def command(
     """
     if only_mine and not annotations:
         raise UsageError("--only-mine needs --annotations DIR.")
-    if texts and keep == 1:
-        raise UsageError("--texts is for distillation, which needs --keep below 1.")
-    if not all(map(find_spec, ("torch", "transformers", "onnx"))):
+    if (texts or novels) and keep == 1:
+        raise UsageError(f"{'--texts' if texts else '--novels'} is for distillation, which needs --keep below 1.")
+    if not all(map(find_spec, ("torch", "transformers", "onnx", "pytorch_optimizer"))):
         raise LlmnetError(f"Training needs the extra `train`. {how_to_install('train')}")
+    from llmnet.datasets.casts import novels_folder
     from llmnet.datasets.sources import LITBANK, MOBILITY, find_data
+    from llmnet.training.lessons import Text, labelled_novels
     from llmnet.training.run import own_examples, public_examples, train
 
     with progress_bar() as progress:
-        books = _books(texts, out) if texts else []
+        books = list(map(Text, _books(texts, out))) if texts else []
+        books += labelled_novels(novels_folder(data), out / "readings", progress) if novels else []
         examples = own_examples(annotations) if annotations else []
         if not only_mine:
             litbank, mobility = (find_data(source, data, progress=progress) for source in (LITBANK, MOBILITY))

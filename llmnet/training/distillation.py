@@ -1,80 +1,77 @@
 """Makes a trained network fast: prunes its encoder, and trains what is left to read as the whole one did.
 
-The heads stay as they are. The student imitates its teacher on plain text, and now and then learns from labels.
+The optimiser is SOAP (Vyas et al., 2024), which mends the harm of pruning in far fewer passages than Adam.
 """
 
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import cycle, islice
 from pathlib import Path
 
 import torch
+from pytorch_optimizer import SOAP
+from torch import Tensor
 
-from llmnet.cascade.inputs import Passage, Vocabulary, passage_of, quote_spans
+from llmnet.cascade.inputs import Vocabulary
 from llmnet.progress import Progress
-from llmnet.text.document import Document
-from llmnet.training.batches import cuts, epoch
+from llmnet.training.batches import epoch
 from llmnet.training.checkpoint import Checkpoint
 from llmnet.training.examples import Example
 from llmnet.training.imitation import imitation_losses
+from llmnet.training.lessons import Lesson, Text, lessons
 from llmnet.training.losses import encode, losses
 from llmnet.training.network import Network
 from llmnet.training.pruning import prune
 from llmnet.training.recipe import Recipe
 
 PRUNING_PASSAGES = 64
-LABELLED_EVERY, LABELLED_WEIGHT = 5, 0.5
-WARM_UP_STEPS = 60
-
-
-def _passages(texts: Sequence[Document], count: int, rng: random.Random) -> list[Passage]:
-    """Up to `count` passages of the texts, drawn at random."""
-    spans = [(text, *span) for text in texts for span in cuts(text, rng)]
-    chosen = rng.sample(spans, min(count, len(spans)))
-    return [passage_of(text, quote_spans(text), start, end) for text, start, end in chosen]
+LESSONS, EXAMPLES, EXAMPLE_WEIGHT = 6, 2, 0.6
+"""The passages of the texts and of the teacher's own examples in each step, and the weight of the latter."""
+WARM_UP_STEPS = 10
 
 
 def distil(
     teacher: Network,
     vocabulary: Vocabulary,
     examples: Sequence[Example],
-    texts: Sequence[Document],
+    texts: Sequence[Text],
     recipe: Recipe,
     path: Path,
     progress: Progress,
 ) -> Network:
-    """The student, from at most one pass over `texts`. It goes on from the checkpoint at `path` if there is one."""
+    """The student, from at most two passes over `texts`. It goes on from the checkpoint at `path` if there is one."""
     torch.manual_seed(recipe.seed)
-    passages = _passages(texts, max(recipe.student_steps, PRUNING_PASSAGES), random.Random(recipe.seed))
+    course = lessons(texts, random.Random(recipe.seed))
     progress("Pruning", 0, 1)
-    student = prune(teacher, vocabulary, passages[:PRUNING_PASSAGES], recipe.keep)
-    for head in (student.spans, student.links, student.pairs):
-        head.requires_grad_(False)
-    trained = [parameter for parameter in student.parameters() if parameter.requires_grad]
-    optimiser = torch.optim.Adam(trained, betas=(0.9, 0.98), fused=True)
-    checkpoint = Checkpoint(path, student, optimiser, recipe, sum(len(text.words) for text in texts))
-    steps = min(recipe.student_steps, len(passages))
-    batches = [batch for step in epoch(examples, 0, recipe) for batch in step]
-    labelled = list(islice(cycle(batches), steps // LABELLED_EVERY))
+    student = prune(teacher, vocabulary, course[:PRUNING_PASSAGES], recipe.keep)
+    teacher.requires_grad_(False)
+    encoder = [parameter for parameter in student.encoder.parameters() if parameter.requires_grad]
+    heads = [*student.spans.parameters(), *student.links.parameters()]
+    groups = [{"params": encoder}, {"params": heads}]
+    optimiser = SOAP(groups, betas=(0.9, 0.98), weight_decay=0, precondition_frequency=25, max_precondition_dim=800)
+    checkpoint = Checkpoint(path, student, optimiser, recipe, sum(len(text.document.words) for text in texts))
+    steps = min(recipe.student_steps, -(-2 * len(course) // LESSONS))
+    # The pair head is tuned on people's labels by now, and the model-labelled pairs would pull against them.
+    batches = [[replace(part, pairs=[]) for part in batch] for step in epoch(examples, 0, recipe) for batch in step]
+
+    def imitate(lesson: Lesson) -> dict[str, Tensor]:
+        words, taught = (encode(network, vocabulary, [lesson.passage])[0] for network in (student, teacher))
+        return imitation_losses(student, teacher, lesson, words, taught)
+
+    def learn(found: dict[str, Tensor], weight: float) -> None:
+        (weight / (LESSONS + EXAMPLES) * torch.stack(list(found.values())).sum()).backward()
+
     for step in range(checkpoint.restore()[1], steps):
-        optimiser.param_groups[0]["lr"] = recipe.student_rate * min(
-            (step + 1) / WARM_UP_STEPS, 1, 1.15 * (1 - step / steps)
-        )
-        if (step + 1) % LABELLED_EVERY == 0:
-            # The pair head is tuned on people's labels by now, and the model-labelled pairs would pull against them.
-            batch = [replace(part, pairs=[]) for part in labelled[step // LABELLED_EVERY]]
-            found, weight = losses(student, vocabulary, batch), LABELLED_WEIGHT
-        else:
-            with torch.no_grad():
-                taught = encode(teacher, vocabulary, [passages[step]])[0]
-            words = encode(student, vocabulary, [passages[step]])[0]
-            found, weight = imitation_losses(student, passages[step], words, taught), 1.0
-        (weight * torch.stack(list(found.values())).sum()).backward()
-        torch.nn.utils.clip_grad_norm_(trained, 8.0)
+        share = min((step + 1) / WARM_UP_STEPS, 1, 1.5 * (1 - step / steps))
+        for group, rate in zip(optimiser.param_groups, (recipe.student_rate, 2 * recipe.student_rate), strict=True):
+            group["lr"] = rate * share
+        for number in range(step * LESSONS, (step + 1) * LESSONS):
+            learn(imitate(course[number % len(course)]), 1.0)
+        for number in range(step * EXAMPLES, (step + 1) * EXAMPLES):
+            learn(losses(student, vocabulary, batches[number % len(batches)]), EXAMPLE_WEIGHT)
+        torch.nn.utils.clip_grad_norm_(encoder + heads, 4.0)
         optimiser.step()
         optimiser.zero_grad()
         checkpoint.reached(0, step + 1, steps)
         progress("Distilling", step + 1, steps)
-    student.pairs.requires_grad_(True)
     return student

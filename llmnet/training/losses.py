@@ -24,7 +24,7 @@ def tensors(arrays: Mapping[str, np.ndarray]) -> dict[str, Tensor]:
     return {name: torch.from_numpy(np.ascontiguousarray(array)) for name, array in arrays.items()}
 
 
-def _marginal(scores: Tensor, right: Tensor) -> Tensor:
+def marginal(scores: Tensor, right: Tensor) -> Tensor:
     """The summed negative log of the probability that each row gives to all its right answers."""
     scores = scores.float()
     return (scores.logsumexp(-1) - scores.masked_fill(~right, -1e4).logsumexp(-1)).sum()
@@ -71,8 +71,8 @@ def _link_losses(network: Network, words: Tensor, part: Crop) -> dict[str, Tenso
     known, quote = chains != UNKNOWN, np.arange(len(chains)) >= len(labels)
     trait = functional.cross_entropy(traits, torch.from_numpy(labels[:, 4]), ignore_index=UNKNOWN, reduction="sum")
     return {
-        "links": _marginal(scores[known & ~quote], right_or_none[known & ~quote]) / 50,
-        "speakers": _marginal(scores[known & quote], right_or_none[known & quote]) / 40,
+        "links": marginal(scores[known & ~quote], right_or_none[known & ~quote]) / 50,
+        "speakers": marginal(scores[known & quote], right_or_none[known & quote]) / 40,
         "traits": trait / 150,
     }
 
@@ -100,7 +100,7 @@ def losses(network: Network, vocabulary: inputs.Vocabulary, batch: Sequence[Crop
     """The weighted loss of each task that the batch has labels for."""
     words, span_scores = encode(network, vocabulary, [part.passage for part in batch])
     allowed = torch.from_numpy(np.concatenate([_allowed_classes(part) for part in batch]))
-    found = {"spans": _marginal(span_scores, allowed) / 60}
+    found = {"spans": marginal(span_scores, allowed) / 60}
     if batch[0].complete != "names" and batch[0].mentions:
         found |= _link_losses(network, words, batch[0])
     if any(part.pairs for part in batch):

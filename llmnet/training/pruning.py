@@ -6,6 +6,7 @@ much as in Kwon et al. (2022), "A Fast Post-Training Pruning Framework for Trans
 
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,8 +14,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from llmnet.cascade.inputs import WINDOW, Passage, Vocabulary
+from llmnet.cascade.inputs import WINDOW, Vocabulary
 from llmnet.training.imitation import imitation_losses
+from llmnet.training.lessons import Lesson, Text
 from llmnet.training.losses import encoder_inputs
 from llmnet.training.network import Encoder, Network
 
@@ -28,17 +30,18 @@ def _outputs(encoder: Encoder) -> list[Any]:
     return [block for layer in encoder.layers for block in (layer.attention.output, layer.output)]
 
 
-def _importance(network: Network, vocabulary: Vocabulary, passages: Sequence[Passage]) -> list[Tensor]:
+def _importance(network: Network, vocabulary: Vocabulary, lessons: Sequence[Lesson]) -> list[Tensor]:
     """For each block, how much the loss depends on each of its heads or units."""
     blocks, seen = _outputs(network.encoder), []
     hooks = [block.dense.register_forward_pre_hook(lambda _, given: seen.append(given[0])) for block in blocks]
     sums = [torch.zeros(()) for _ in blocks]
-    for passage in passages:
+    for lesson in lessons:
         seen.clear()
-        encoded = network.encoder(**encoder_inputs(vocabulary, [passage]))
+        encoded = network.encoder(**encoder_inputs(vocabulary, [lesson.passage]))
         taught = network.spans(encoded)[0].detach()
         words = network.spans(encoded + NOISE * encoded.detach().std(0) * torch.randn_like(encoded))[0]
-        loss = torch.stack(list(imitation_losses(network, passage, words, taught).values())).sum()
+        unlabelled = replace(lesson, text=Text(lesson.text.document))
+        loss = torch.stack(list(imitation_losses(network, network, unlabelled, words, taught).values())).sum()
         for number, (units, gradient) in enumerate(zip(seen, torch.autograd.grad(loss, seen), strict=True)):
             effect = (units - units.mean(0)).detach() * gradient
             if number % 2 == 0:
@@ -82,10 +85,10 @@ def _refit(linear: nn.Linear, kept: Tensor, units: Tensor, target: Tensor) -> No
     _assign(linear, weight, target.mean(0) - functional.linear(units.mean(0), weight))
 
 
-def prune(teacher: Network, vocabulary: Vocabulary, passages: Sequence[Passage], share: float) -> Network:
+def prune(teacher: Network, vocabulary: Vocabulary, lessons: Sequence[Lesson], share: float) -> Network:
     """A copy of the network whose encoder does about `share` of the work, and reads the passages much as before."""
-    kept = _choose(teacher.encoder, _importance(teacher.eval(), vocabulary, passages[::2]), share)
-    student, given = deepcopy(teacher), encoder_inputs(vocabulary, passages)
+    kept = _choose(teacher.encoder, _importance(teacher.eval(), vocabulary, lessons[::2]), share)
+    student, given = deepcopy(teacher), encoder_inputs(vocabulary, [lesson.passage for lesson in lessons])
     attend = partial(teacher.encoder.attend, sizes=given["sizes"])
     with torch.no_grad():
         taught = own = teacher.encoder.embed(given["pieces"], given["shapes"], given["sizes"])

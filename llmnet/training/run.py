@@ -15,10 +15,10 @@ from llmnet.datasets.mobility import LabelledPair, load_pairs
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.output.folder import ANNOTATIONS
 from llmnet.progress import Progress, silent
-from llmnet.text.document import Document
 from llmnet.training.distillation import distil
 from llmnet.training.examples import Complete, Example, contemporary, from_excerpt, from_labels, from_pair, model_labels
 from llmnet.training.export import export
+from llmnet.training.lessons import Text
 from llmnet.training.loop import fit
 from llmnet.training.network import Network
 from llmnet.training.recipe import Recipe
@@ -69,7 +69,7 @@ def own_examples(folder: Path) -> list[Example]:
 
 
 def train(
-    examples: Sequence[Example], out: Path, recipe: Recipe, progress: Progress = silent, texts: Sequence[Document] = ()
+    examples: Sequence[Example], out: Path, recipe: Recipe, progress: Progress = silent, texts: Sequence[Text] = ()
 ) -> None:
     """Train on the examples and write the weights to `out`, going on from the checkpoints there if there are any.
 
@@ -90,7 +90,7 @@ def train(
     fit(network, vocabulary, examples, recipe, out / CHECKPOINT, progress)
     tune(network.pairs, read(network, vocabulary, examples, progress), recipe.seed)
     if recipe.keep < 1:
-        texts = texts or [example.document for example in examples if example.complete not in ("names", "none")]
+        texts = texts or [Text(each.document) for each in examples if each.complete not in ("names", "none")]
         network = distil(network, vocabulary, examples, texts, recipe, out / STUDENT, progress)
         tune(network.pairs, read(network, vocabulary, examples, progress), recipe.seed, RETUNING_PASSES)
     export(network, vocabulary, out)

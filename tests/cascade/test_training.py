@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 import pytest
 from support_llm import MODEL, Server
 from typer.testing import CliRunner
@@ -69,7 +71,7 @@ def test_a_model_learns_a_users_annotations(encoder, own, tmp_path, monkeypatch)
     assert chains["Miss Vale"] == chains["she"] != chains["Hugh"] == chains["he"]
 
 
-@pytest.mark.parametrize(("stop", "rest"), [("Epoch 2 of 3", [2, 1, 2, 0, 1, 2, 3, 4]), ("Distilling", [0, 2, 3, 4])])
+@pytest.mark.parametrize(("stop", "rest"), [("Epoch 2 of 3", [2, 1, 2, 0, 1, 2]), ("Distilling", [0, 2])])
 def test_an_interrupted_run_ends_with_the_same_weights(run, encoder, own, tmp_path, monkeypatch, stop, rest):
     def interrupt(step, done, total):
         if (step, done) == (stop, 1):
@@ -157,6 +159,7 @@ def teacher(run):
 
 def test_pruning_removes_the_heads_and_units_that_do_nothing(teacher):
     from llmnet.training.batches import crop
+    from llmnet.training.lessons import Lesson, Text
     from llmnet.training.losses import encode
     from llmnet.training.pruning import prune
 
@@ -164,8 +167,8 @@ def test_pruning_removes_the_heads_and_units_that_do_nothing(teacher):
     for layer in network.encoder.layers:
         layer.attention.output.dense.weight.data[:, :24] = 0
         layer.output.dense.weight.data[:, 16:] = 0
-    *seen, unseen = [crop(example, 0, 200).passage for example in contemporary()]
-    student = prune(network, vocabulary, seen, 0.25)
+    *seen, last = [Lesson(Text(example.document), 0, crop(example, 0, 200).passage) for example in contemporary()]
+    student, unseen = prune(network, vocabulary, seen, 0.25), last.passage
     for layer in student.encoder.layers:
         assert (layer.attention.self.query.out_features, layer.intermediate.dense.out_features) == (8, 16)
     assert encode(student, vocabulary, [unseen])[0].allclose(encode(network, vocabulary, [unseen])[0], atol=1e-3)
@@ -177,13 +180,13 @@ def test_distillation_brings_the_student_nearer_to_its_teacher(run, teacher, sto
 
     monkeypatch.setattr("llmnet.training.batches.CROP", 60)
     monkeypatch.setattr("llmnet.training.distillation.PRUNING_PASSAGES", 2)
-    monkeypatch.setattr("llmnet.training.distillation.LABELLED_EVERY", 100)
+    monkeypatch.setattr("llmnet.training.distillation.EXAMPLES", 0)
     (network, vocabulary), (*examples, unseen) = teacher, contemporary()
     passages = [crop(unseen, 0, 200).passage]
 
     def error(steps):
-        recipe, texts = Recipe(keep=0.3, student_steps=steps, student_rate=3e-3), [read_book(story)]
-        student = run.distil(network, vocabulary, examples, texts, recipe, tmp_path / f"{steps}.pt", silent)
+        recipe, texts = Recipe(keep=0.3, student_steps=steps, student_rate=3e-3), [run.Text(read_book(story))]
+        student = run.distil(deepcopy(network), vocabulary, examples, texts, recipe, tmp_path / f"{steps}.pt", silent)
         return (encode(student, vocabulary, passages)[0] - encode(network, vocabulary, passages)[0]).square().mean()
 
     assert error(30) < error(0)
