@@ -14,21 +14,49 @@ Weights = Mapping[str, Array]
 
 MOVES = ("goes on", "answers", "same speaker", "hearer speaks", "speaker hears", "same hearer", "new pair")
 """How the speaker and addressee of an utterance can follow from those of the one before."""
+NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
 _REVERSED = [0, 1, 2, 4, 3, 5, 6]
 
 
+def _from_neighbours(notes: Array, candidates: Array, xp: Any) -> Array:
+    """For each candidate, a share of the notes on the same person in each of the `NEIGHBOURS` along the first axis."""
+    size, parts = notes.shape[-1] // len(NEIGHBOURS), []
+    places = xp.arange(len(notes))
+    for number, step in enumerate(NEIGHBOURS):
+        others = (places + step).clip(min=0, max=len(notes) - 1)
+        same = (candidates[..., :, None] == candidates[others][..., None, :]).swapaxes(0, -1) & (
+            others == places + step
+        )
+        parts.append(
+            xp.asarray(same.swapaxes(0, -1), dtype=notes.dtype)
+            @ notes[others, ..., number * size : (number + 1) * size]
+        )
+    return xp.concatenate(parts, axis=-1)
+
+
 def scores(
-    weights: Weights, shared: Array, own: Array, valid: Array, drop: Callable[[Array], Array] | None = None
+    weights: Weights,
+    shared: Array,
+    own: Array,
+    candidates: Array,
+    xp: Any = np,
+    drop: Callable[[Array], Array] = lambda values: values,
 ) -> Array:
-    """The logits of each candidate. The second layer also sees the sum of all the item's candidates (a deep set)."""
-    items, width, features = own.shape
-    flat, drop = own.reshape(-1, features), drop or (lambda values: values)
-    first = (flat @ weights["own"]).reshape(items, width, -1) + (shared @ weights["shared"] + weights["bias"])[:, None]
+    """The logits of each candidate. The second layer also sees the sum of all the item's candidates (a deep set).
+
+    If the items are a sequence along the first axis, it sees the same person in the neighbouring items too.
+    """
+
+    def times(values: Array, name: str) -> Array:
+        return (values.reshape(-1, values.shape[-1]) @ weights[name]).reshape(*values.shape[:-1], -1)
+
+    valid = (candidates > 0) | (xp.arange(candidates.shape[-1]) == 0)
+    first = times(own, "own") + (times(shared, "shared") + weights["bias"])[..., None, :]
     first = drop(first.clip(min=0)) * valid[..., None]
-    context = first.sum(1) / width @ weights["context"] + weights["second bias"]
-    second = (first.reshape(items * width, -1) @ weights["second"]).reshape(items, width, -1) + context[:, None]
-    logits = drop(second.clip(min=0)).reshape(items * width, -1) @ weights["out"] + flat @ weights["direct"]
-    return logits.reshape(items, width, -1)
+    second = times(first, "second") + (times(first.mean(-2), "context") + weights["second bias"])[..., None, :]
+    if "notes" in weights:
+        second = second + times(_from_neighbours(times(first, "notes"), candidates, xp), "neighbours")
+    return times(drop(second.clip(min=0)), "out") + times(own, "direct")
 
 
 def softmax(logits: Array, valid: Array, xp: Any = np) -> Array:

@@ -27,7 +27,7 @@ def _probabilities(weights: Weights, question: Question, items: np.ndarray) -> n
     """The network's answer for some items, by output, item and candidate."""
     parts, valid = [], question.valid
     for part in np.array_split(items, -(-len(items) // _ITEMS_AT_ONCE)):
-        logits = network.scores(weights, *question.arrays(part), valid[part])
+        logits = network.scores(weights, *question.arrays(part), question.candidates[part])
         parts.append(network.softmax(np.moveaxis(logits, -1, 0), valid[part]))
     return np.concatenate(parts, axis=1)
 

@@ -25,7 +25,7 @@ from llmnet.voices.tables import (
     weighted,
 )
 from llmnet.voices.utterances import Level
-from llmnet.voices.words import SAYING, at, count, shifted
+from llmnet.voices.words import SAYING, Words, at, count, shifted
 
 CANDIDATES = 10
 _STOPS = frozenset(".!?")
@@ -54,6 +54,8 @@ class Places:
             self.told & (self.last >= 0) & (starts >= closed), paragraph - at(words.paragraph, closed - 1), np.inf
         )
         self.ahead = np.where(self.told & (self.next < level.size), at(words.paragraph, opens) - paragraph, np.inf)
+        # A paragraph that ends in a colon, a comma or a dash leads into the quotation that opens the next.
+        self.ahead -= (self.ahead == 1) & at(_runs_on(words, level), self.next)
         self.stops_behind, self.stops_ahead = count(stops, closed + 1, starts), count(stops, ends, opens - 2)
         after_preposition = at(words.among(cues.PREPOSITIONS), starts - 1)
         free = ~mentions.possessive & ~after_preposition
@@ -72,6 +74,13 @@ class Places:
         someone |= at(saying, level.ends + 1) & at(words.among(cues.INDEFINITE), level.ends + 2)
         found = np.isin(np.arange(level.size), self.last[self.tag_after])
         self.by_someone = someone & ~found & (at(words.paragraph, level.ends + 1) == words.paragraph[level.ends - 1])
+
+
+def _runs_on(words: Words, level: Level) -> np.ndarray:
+    """Whether each utterance opens a paragraph, after narration that broke off in the middle of a sentence."""
+    first = words.paragraph_edges[words.paragraph[level.starts]]
+    broken = words.among({",", ":", ";", "--"}) & ~level.spoken
+    return (level.starts - first <= 1) & at(broken, first - 1) & ~at(words.among(_STOPS), first - 2)
 
 
 def _first_in(groups: Indices, marked: np.ndarray) -> np.ndarray:
@@ -220,6 +229,8 @@ def ask_speakers(book: Book, level: Level, beliefs: csr_array, tellers: csr_arra
         "is spoken of": (weighted(beliefs, places.inside & mentions.named & ~calls), mentions.starts),
         "speaks": (sure, level.starts),
     }
+    if earlier:
+        tracks["converses"] = (earlier.speakers + earlier.addressees, level.starts)
     here = on_scene(
         weighted(beliefs, np.where(places.told | calls, 1, 0.15 * mentions.named)),
         mentions.starts,

@@ -12,13 +12,15 @@ from llmnet.voices import network
 from llmnet.voices.fitted import Finders, Networks
 from llmnet.voices.mentions import NOBODY
 from llmnet.voices.model import Person
-from llmnet.voices.network import MOVES, Weights
+from llmnet.voices.network import MOVES, NEIGHBOURS, Weights
 from llmnet.voices.pronouns import open_mentions
 from llmnet.voices.reading import Reading
 from llmnet.voices.tables import Question
+from llmnet.voices.turns import Places
 from llmnet.voices.writers import ask_writers
 
 HIDDEN, DROPOUT, RATE, DECAY, EPOCHS = 64, 0.15, 4e-3, 0.1, 10
+NOTES = 12
 CHAIN, AROUND_INSET = 32, 4
 """The utterances in a chain that is trained on, and those that are read on either side of a labelled one."""
 INSET_WEIGHT, ADDRESSEE_WEIGHT = 3.0, 0.6
@@ -83,10 +85,14 @@ def letter_items(novel: Novel, reading: Reading) -> Iterator[Items]:
 
 
 def reference_items(novel: Novel, reading: Reading) -> Iterator[Items]:
-    """The labelled mentions."""
-    items = np.intersect1d(np.flatnonzero(open_mentions(reading.book)), list(novel.references)).astype(np.int64)
+    """The labelled mentions, and the "he" of each "he said" whose speaker is labelled."""
+    level, places = reading.book.outer, Places(reading.book, reading.book.outer)
+    tags = np.flatnonzero(places.tag_after & places.says)
+    tagged = zip(tags.tolist(), level.starts[places.last[tags]].tolist(), strict=True)
+    labels = {tag: novel.speakers[start] for tag, start in tagged if start in novel.speakers} | novel.references
+    items = np.intersect1d(np.flatnonzero(open_mentions(reading.book)), list(labels)).astype(np.int64)
     if len(items):
-        yield _items(reading, reading.ask_references(), items, (novel.references,))
+        yield _items(reading, reading.ask_references(), items, (labels,))
 
 
 def _initial(items: Items, *, chained: bool) -> Tensors:
@@ -96,6 +102,7 @@ def _initial(items: Items, *, chained: bool) -> Tensors:
     sizes = {"bias": HIDDEN, "second bias": HIDDEN}
     if chained:
         shapes |= {"move": (shared, HIDDEN // 2), "move out": (HIDDEN // 2, len(MOVES))}
+        shapes |= {"notes": (HIDDEN, NOTES * len(NEIGHBOURS)), "neighbours": (NOTES * len(NEIGHBOURS), HIDDEN)}
         sizes |= {"move bias": HIDDEN // 2, "move prior": len(MOVES)}
     weights = {name: 0.7 * torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()}
     weights |= {name: torch.zeros(size) for name, size in sizes.items()}
@@ -104,12 +111,11 @@ def _initial(items: Items, *, chained: bool) -> Tensors:
     return {name: weight.requires_grad_() for name, weight in weights.items()}
 
 
-def answer(weights: Weights, batch: Sequence[torch.Tensor], drop: Callable | None = None) -> torch.Tensor:
+def answer(weights: Weights, batch: Sequence[torch.Tensor], drop: Callable = lambda values: values) -> torch.Tensor:
     """The probabilities, shaped like `truth`. Chains have the utterance and the chain as their first axes."""
     shared, own, candidates, _ = batch
     valid = (candidates > 0) | (torch.arange(candidates.shape[-1]) == 0)
-    flat = shared.flatten(0, -2), own.flatten(0, -3).float(), valid.flatten(0, -2)
-    logits = network.scores(weights, *flat, drop).reshape(*candidates.shape, -1)
+    logits = network.scores(weights, shared, own.float(), candidates, torch, drop)
     chances = network.softmax(logits.movedim(-1, 0), valid, torch)
     if "move" in weights:
         odds = network.move_odds(weights, shared, torch)
@@ -130,7 +136,7 @@ def fit_network(parts: Sequence[Items], *, chained: bool, epochs: int, seed: int
         rows = (torch.randint(len(items.shared), (size,)) + torch.arange(length)[:, None]) % len(items.shared)
         batch = [tensor[rows] for tensor in tensors]
         chances = answer(
-            weights, batch, lambda values: values * (torch.rand_like(values[:, :1]) > DROPOUT) / (1 - DROPOUT)
+            weights, batch, lambda values: values * (torch.rand_like(values[..., :1, :]) > DROPOUT) / (1 - DROPOUT)
         )
         loss = -(batch[-1] * torch.log(chances + 1e-4)).sum() / rows.numel()
         optimiser.zero_grad()
