@@ -8,9 +8,9 @@ from torch.nn import functional
 from llmnet.cascade import inputs
 from llmnet.cascade.inputs import FAC, NONE
 from llmnet.pairs import STAGES, near_pairs
+from llmnet.text.document import Indices
 from llmnet.training.lessons import STRANGER, UNLABELLED, Lesson
 from llmnet.training.losses import marginal, tensors
-from llmnet.text.document import Indices
 from llmnet.training.network import Network
 
 TEMPERATURE = 1.5

@@ -53,7 +53,9 @@ class Lesson:
 
     def guesses(self, spans: Indices) -> Indices:
         """Whom each of some spans probably means."""
-        return np.array([self.text.guessed.get((a, b), UNLABELLED) for a, b in (spans + self.offset).tolist()], np.int64)
+        return np.array(
+            [self.text.guessed.get((a, b), UNLABELLED) for a, b in (spans + self.offset).tolist()], np.int64
+        )
 
 
 def _labelled_text(novel: Novel) -> Text:

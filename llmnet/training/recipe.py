@@ -13,7 +13,7 @@ class Recipe:
     seed: int = 0
     keep: float = 1.0
     """The share of the encoder's work that is left after pruning."""
-    student_steps: int = 550
+    student_steps: int = 440
     student_rate: float = 1.5e-4
     encoder_rate: float = 1.8e-4
     head_rate: float = 1.3e-3
