@@ -30,6 +30,7 @@ from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
 from llmnet.relations import Attitude, Relation, Relationships, build_relationships
 from llmnet.scenes import Scene, find_scenes
+from llmnet.scenes.journeys import Journey, journeys
 from llmnet.text.document import Document
 from llmnet.text.doubts import reading_doubts
 
@@ -153,6 +154,11 @@ class Result:
     def scenes(self) -> tuple[Scene, ...]:
         """The scenes in text order, each with who is present and where it is."""
         return find_scenes(self.document, self.cast, self.geography)
+
+    @cached_property
+    def journeys(self) -> dict[str, Journey]:
+        """For each character id, their waypoints on the map and the `distance` in kilometres."""
+        return journeys(self.scenes, self.geography)
 
     @cached_property
     def itineraries(self) -> dict[str, tuple[Stop, ...]]:

@@ -9,9 +9,12 @@ import re
 
 from llmnet.annotations import Annotations, Mention, Pair, PairLabels, PlaceMention
 from llmnet.cast.model import Cast, Character
+from llmnet.corrections.file import parse_cast_file
 from llmnet.corrections.model import Corrections
+from llmnet.lang import slug
 from llmnet.output.presented import Result
 from llmnet.places import build_geography
+from llmnet.scenes import Scene
 from llmnet.text import parse_text
 
 
@@ -68,3 +71,18 @@ def places_of(marked, corrections=None):
 def chapters(*texts):
     filler = "The day went by slowly, and nothing else of any note came to pass before the evening. " * 12
     return "\n\n".join(f"Chapter {number}\n\n{text} {filler}" for number, text in enumerate(texts, 1))
+
+
+def corrected(places):
+    """The corrections of a `places` section, given on one line."""
+    return parse_cast_file(f"places: {{{places}}}").corrections
+
+
+def travelled(*names):
+    """Anne has one scene in each chapter, at each of these places in turn."""
+    result = mark(chapters(*(f"{{Anne}} went to [{name}|GPE]." for name in names)))
+    visits = zip(result.document.layout.chapters, names, strict=True)
+    vars(result)["scenes"] = tuple(
+        Scene(c.number, c.number, c.start, c.end, ("anne",), slug(name)) for c, name in visits
+    )
+    return result

@@ -115,6 +115,7 @@ def correct(inferred: Inferred, corrections: Corrections = NO_CORRECTIONS) -> Ca
         doubts=doubts_of(inferred.identities.questions, people, answers, characters),
         changes=tuple(changes),
         handles=handles,
+        places=inferred.identities.places,
         meant={alias_key(name): characters[p].id for name in sorted(typed) if (p := people.find(name)) in characters},
     )
 

@@ -18,7 +18,7 @@ from llmnet.voices.model import Person, Voices
 
 def infer(document: Document, annotations: Annotations, rules: Rules = "default") -> Inferred:
     """All that follows from the annotations alone, whichever extractor made them."""
-    identities = resolve(survey(document, annotations, rules), rules)
+    identities = resolve(survey(document, annotations, rules), rules, annotations.places)
     sites, uses = identities.survey.sites, defaultdict[Person, list[Use]](list)
     owners: list[Person | None] = [None] * len(sites.mentions)
     for use, bearer in zip(identities.survey.uses, identities.bearers, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from llmnet.annotations import Gender, Mention, Span
+from llmnet.annotations import Gender, Mention, PlaceMention, Span
 from llmnet.corrections.model import Change
 from llmnet.lang.en.names import meant_keys
 from llmnet.voices.model import Kind
@@ -84,6 +84,8 @@ class Cast:
     meant: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     by_kin: frozenset[int] = field(default=frozenset(), compare=False, repr=False)
     """The ends of the descriptions that were resolved by known kin, and so are no evidence of kinship."""
+    places: tuple[PlaceMention, ...] = field(default=(), compare=False, repr=False)
+    """Names that were read as people's, and are those of ships or houses."""
 
     def find(self, name: str) -> str | None:
         """The id of the character whom a name means at the end of `cast.yaml`."""

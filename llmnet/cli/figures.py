@@ -23,7 +23,8 @@ def command(
     ] = None,
     chapters: Annotated[str | None, typer.Option(help="Draw only the network, of chapters such as 7 or 1-18.")] = None,
     character: Annotated[
-        list[str] | None, typer.Option(help="Whose itinerary to draw. May be repeated. [default: the first four]")
+        list[str] | None,
+        typer.Option(help="Whose itinerary and map to draw. May be repeated. [default: the first four]"),
     ] = None,
     pair: Annotated[
         tuple[str, str] | None, typer.Option(metavar="NAME NAME", help="Also draw these two through the book.")

@@ -12,6 +12,7 @@ Means = tuple[float, float] | None
 """A book's value for the first and the second kind of character, or None if it lacks either."""
 
 NAMED_SAMPLE = 10
+SCENE_SAMPLE = 10
 MIN_SETTINGS = 5
 MATCH_RATIO = 1.25
 RAW, EQUAL = "none", "equal sample"
@@ -49,7 +50,7 @@ def measure_book(book: BookTables) -> dict[Comparison, Means]:
     for placement in book.placements:
         if placement["relation"] == "IN":
             visits[placement["character"]][placement["place"]] += 1
-    return _mobility(book, visits, places) | _indoor_share(book, visits, places) | _centrality(book)
+    return _mobility(book, visits, places) | _distance(book) | _indoor_share(book, visits, places) | _centrality(book)
 
 
 def _mentions(character: Row) -> int:
@@ -85,6 +86,24 @@ def _mobility(
     return {
         Comparison("mobility", measure, control, "protagonist", "others"): compare(value)
         for measure, control, value in variants
+    }
+
+
+def _distance(book: BookTables) -> dict[Comparison, Means]:
+    """The equal sample is the expected distance in `SCENE_SAMPLE` of the steps from one mapped scene to the next."""
+    hero = book.protagonist
+
+    def compare(least: int, value: Callable[[float, int], float]) -> Means:
+        counted = [c for c in book.characters if int(c.get("mapped_scenes") or 0) >= least]
+        values = [(c is hero, value(float(c["distance_km"]), int(c["mapped_scenes"]))) for c in counted]
+        return _means((km for is_hero, km in values if is_hero), (km for is_hero, km in values if not is_hero))
+
+    variants = {
+        EQUAL: compare(SCENE_SAMPLE + 1, lambda km, scenes: km * SCENE_SAMPLE / (scenes - 1)),
+        RAW: compare(1, lambda km, _: km),
+    }
+    return {
+        Comparison("distance", "km", control, "protagonist", "others"): means for control, means in variants.items()
     }
 
 

@@ -46,7 +46,8 @@ class Scale:
 def scale_of(findings: Sequence[Finding]) -> Scale:
     """A scale that holds every book of some findings about one measure."""
     reach = max((abs(value) for finding in findings for value in finding.differences.values()), default=0)
-    return Scale(reach or 1, findings[0].comparison.analysis == "indoor share")
+    analysis = findings[0].comparison.analysis
+    return Scale(reach or 1, analysis == "indoor share", whole=analysis == "distance")
 
 
 def _scale_of_books(means: Sequence[GroupMean]) -> Scale:

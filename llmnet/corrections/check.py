@@ -145,8 +145,9 @@ def _typed(entry: Entry) -> Iterator[tuple[Subject, str, bool]]:
     subject: Subject = "character" if section == entry.section else "place"
     if section in ("merge", "split", "drop"):
         yield from ((subject, name, False) for name in flattened(data if section != "drop" else [data]))
-    elif section in ("rename", "gender", "setting"):
+    elif section in ("rename", "gender", "setting", "within", "coordinates"):
         yield from ((subject, name, False) for name in data)
+        yield from ((subject, outer, False) for outer in data.values() if outer and section == "within")
         yield from ((subject, new, True) for new in data.values() if section == "rename")
     elif section == "mentions":
         yield from ((subject, name, False) for name in data.values() if name)

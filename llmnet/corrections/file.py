@@ -1,7 +1,7 @@
 """`cast.yaml`: the user's corrections, from text to `Corrections` and back to plain data."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 from pathlib import Path
@@ -11,8 +11,8 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from llmnet.annotations import Gender
 from llmnet.corrections.chapters import NUMBERS
-from llmnet.corrections.model import Corrections, Edits, Entry, Selector, flattened, is_record, nested
-from llmnet.corrections.records import read_record
+from llmnet.corrections.model import ANSWERS, Corrections, Edits, Entry, Selector, flattened, is_record, nested
+from llmnet.corrections.records import read_coordinates, read_record
 from llmnet.corrections.sections import PLACE_SECTIONS, RECORDS, SECTIONS
 from llmnet.corrections.yaml_text import Mistake, choice, compose, is_empty, is_nobody, items, line_of, pairs, word
 from llmnet.errors import LlmnetError
@@ -22,6 +22,10 @@ from llmnet.text.decoding import decode
 FORMAT = 1
 
 Subject = Literal["character", "place"]
+_WHEREABOUTS: dict[str, tuple[str, Callable[[Node], Any]]] = {
+    "within": ("within: {Randalls: Highbury}", lambda node: word(node, "the place around it, or null")),
+    "coordinates": ("coordinates: {Highbury: [51.3, -0.33]}", read_coordinates),
+}
 Found = tuple[Entry, Node]
 """An entry and its node: for a pair such as `Emma: female`, the key."""
 
@@ -69,6 +73,7 @@ def parse_cast_file(source: str, path: Path = Path("cast.yaml")) -> CastFile:
         _check_answers(entries)
         _check_narrators(entries)
         _check_splits(entries)
+        _check_rings(entries)
     except Mistake as mistake:
         raise LlmnetError(CastFile(path).at(mistake.line, str(mistake))) from None
     places = as_data(Corrections(entries), "").get("places", {})
@@ -127,6 +132,10 @@ def _read(section: str, node: Node) -> Iterator[Found]:
         choices = get_args(Gender) if kind == "gender" else ("indoor", "outdoor", "unknown")
         for name, value in pairs(node, f"{kind}: {{NAME: {choices[0]}}}"):
             yield found({word(name, "one name"): choice(value, choices)}, name)
+    elif kind in ("within", "coordinates"):
+        example, read = _WHEREABOUTS[kind]
+        for name, value in pairs(node, example):
+            yield found({word(name, "one name"): None if is_nobody(value) and value.value else read(value)}, name)
     elif kind == "mentions":
         for key, value in pairs(node, "mentions: {1204: Emma}"):
             if not re.fullmatch("[0-9]{1,12}", offset := word(key, "a number")):
@@ -172,7 +181,7 @@ def _groups(section: str, node: Node) -> Iterator[tuple[list[Any], Node]]:
 
 def question_of(entry: Entry) -> tuple[str, str] | None:
     """The section and the name or offset, for an entry that must be the only answer about it."""
-    if entry.section.removeprefix("places.") not in ("rename", "gender", "setting", "mentions"):
+    if entry.section.removeprefix("places.") not in ANSWERS:
         return None
     return entry.section, alias_key(str(next(iter(entry.data))))
 
@@ -228,6 +237,18 @@ def _check_splits(entries: Sequence[Entry]) -> None:
                 raise Mistake(entry.line, f"“{one}” and “{other}” are split here but merged on line {line}. Keep one.")
 
 
+def _check_rings(entries: Sequence[Entry]) -> None:
+    """Refuse to put a place inside itself, directly or through others."""
+    around: dict[str | None, str | None] = {}
+    for entry in (entry for entry in entries if entry.section == "places.within"):
+        ((inner, outer),) = entry.data.items()
+        reached = around[alias_key(inner)] = outer and alias_key(outer)
+        while reached:
+            if reached == alias_key(inner):
+                raise Mistake(entry.line, f"This puts “{inner}” inside itself. Write the smaller place first.")
+            reached = around.get(reached)
+
+
 def as_data(corrections: Corrections, text_hash: str) -> dict[str, Any]:
     """The corrections in the shape of `cast.yaml`, with the entries of each section together."""
     data: dict[str, Any] = {"format": FORMAT}
@@ -244,7 +265,9 @@ def as_data(corrections: Corrections, text_hash: str) -> dict[str, Any]:
 
 def _gather(data: dict[Any, Any], more: dict[Any, Any]) -> None:
     for key, value in more.items():
-        if isinstance(value, dict) and isinstance(data.setdefault(key, {}), dict):
+        if key == "coordinates" and isinstance(value, dict):  # each list is one answer
+            data[key] = data.get(key, {}) | value
+        elif isinstance(value, dict) and isinstance(data.setdefault(key, {}), dict):
             _gather(data[key], value)
         elif isinstance(value, list):
             data[key] = [*data.get(key, ()), *(member for member in value if member not in data.get(key, ()))]

@@ -12,6 +12,8 @@ from llmnet.text.document import Document
 
 BY_OFFSET = re.compile(r".*@ ?([0-9]{1,12})")
 """As a name, `Catherine@1204` means whoever has the mention that starts there."""
+ANSWERS = ("rename", "gender", "setting", "mentions", "within", "coordinates")
+"""The sections that give one answer for each name or offset."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ def nested(section: str, data: Any) -> dict[str, Any]:
     {'places': {'drop': ['Heaven']}}
     """
     *outer, inner = section.split(".")
-    alone = inner in ("rename", "gender", "setting", "mentions") or (inner == "narrator" and not is_record(data))
+    alone = inner in ANSWERS or (inner == "narrator" and not is_record(data))
     content = {inner: data if alone else [data]}
     return {outer[0]: content} if outer else content
 

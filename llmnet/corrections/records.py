@@ -90,3 +90,16 @@ def _value(kind: Kind, node: Node) -> Any:
     if not re.fullmatch(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?", typed) or not math.isfinite(float(typed)):
         raise Mistake(line_of(node), f"“{typed}” is not a number. Write it as 51.5 or -0.12.")
     return float(typed)
+
+
+def read_coordinates(node: Node) -> list[float]:
+    """A latitude and a longitude in degrees, in brackets or as a web map copies them: `51.3, -0.33`."""
+    example = "Write the latitude and the longitude in brackets, as in [51.3, -0.33], with a minus for south and west."
+    typed = [member.value for member in node.value] if isinstance(node, SequenceNode) else str(node.value).split(",")
+    try:
+        latitude, longitude = (float(str(part).replace("−", "-")) for part in typed)
+    except ValueError:
+        raise Mistake(line_of(node), f"These are not coordinates. {example}") from None
+    if not (abs(latitude) <= 90 and abs(longitude) <= 180):
+        raise Mistake(line_of(node), f"A latitude lies within ±90, and a longitude within ±180. {example}")
+    return [latitude, longitude]

@@ -50,4 +50,10 @@ RECORDS = {
 _SHORT_FORMS = ("merge", "split", "rename", "drop", "mentions")
 PEOPLE_SECTIONS = (*_SHORT_FORMS, "gender", "assign", "speaker", "narrator")
 SECTIONS = tuple(dict.fromkeys(["format", "text", *PEOPLE_SECTIONS, *(name.split(".")[0] for name in RECORDS)]))
-PLACE_SECTIONS = (*_SHORT_FORMS, "setting", *(name.split(".")[1] for name in RECORDS if name.startswith("places.")))
+PLACE_SECTIONS = (
+    *_SHORT_FORMS,
+    "setting",
+    "within",
+    "coordinates",
+    *(name.split(".")[1] for name in RECORDS if name.startswith("places.")),
+)

@@ -1,19 +1,21 @@
 """Decides who bears each use of a name, with fitted models of passages, of pairs, of single uses and of clusters."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from llmnet.annotations import Mention
+from llmnet.annotations import Mention, PlaceMention
 from llmnet.errors import LlmnetError
 from llmnet.identity import paper_rules
 from llmnet.identity.clustering import Round, Summary, cluster, trusting
 from llmnet.identity.evidence import Evidence, gather_evidence
 from llmnet.identity.features import Clusters, Table
 from llmnet.identity.generations import with_generations
+from llmnet.identity.places import as_places, names_a_place
 from llmnet.identity.questions import Question, find_questions
 from llmnet.identity.regrouping import regroup
 from llmnet.identity.sharing import Choices, find_choices
@@ -61,6 +63,8 @@ class Identities:
     questions: tuple[Question, ...] = ()
     passed_over: tuple[tuple[Use, int, Mention], ...] = ()
     """The uses that name no character, each with its bearer and its mention should a correction say otherwise."""
+    places: tuple[PlaceMention, ...] = ()
+    """Those of them that name a ship or a house."""
 
 
 def load_models() -> Models:
@@ -112,8 +116,8 @@ def decide(evidence: Evidence, models: Models) -> Decisions:
     return Decisions(summaries, individual, choices, shares, bearers)
 
 
-def resolve(survey: Survey, rules: Rules = "default") -> Identities:
-    """Who is who among a survey's uses."""
+def resolve(survey: Survey, rules: Rules = "default", known: Sequence[PlaceMention] = ()) -> Identities:
+    """Who is who among a survey's uses. `known` are the book's mentions of places."""
     if rules == "paper" or not survey.uses:
         return Identities(survey, tuple(paper_rules.unify(survey.uses)))
     models = load_models()
@@ -128,6 +132,8 @@ def resolve(survey: Survey, rules: Rules = "default") -> Identities:
     if survey.passages:
         bearers, nobody = regroup(Clusters(evidence, rounds[-1].labels), bearers, choices, shares)
         kept = individual[bearers % len(individual)] & ~nobody
+    is_place = names_a_place(survey, bearers, known) & (survey.weak_chains and not survey.passages)
+    kept, places = kept & ~is_place, as_places(survey, is_place)
     others = {index: survey.uses[index] for index in np.flatnonzero(~kept).tolist()}
     passed_over = tuple((use, int(bearers[i]), survey.sites.mentions[use.mention]) for i, use in others.items())
-    return Identities(survey.without(others), tuple(bearers[kept].tolist()), questions, passed_over)
+    return Identities(survey.without(others), tuple(bearers[kept].tolist()), questions, passed_over, places)

@@ -1,4 +1,4 @@
-"""Figures for print: the network, presence by chapter, itineraries, and a pair. Importing this imports matplotlib."""
+"""Figures for print: the network, presence by chapter, itineraries, maps and a pair. This imports matplotlib."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,13 +6,24 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from llmnet.output.figures_chapters import draw_itineraries, draw_presence, find_stays
+from llmnet.output.figures_map import draw_map, travellers
 from llmnet.output.figures_network import draw_network
 from llmnet.output.figures_pair import draw_pair, find_pair
 from llmnet.output.figures_style import to_bytes
+from llmnet.output.lookup import find_character
 from llmnet.output.palette import MAIN_CHARACTERS
 from llmnet.result import Result
 
-__all__ = ["draw_itineraries", "draw_network", "draw_pair", "draw_presence", "save_figure", "to_bytes", "write_figures"]
+__all__ = [
+    "draw_itineraries",
+    "draw_map",
+    "draw_network",
+    "draw_pair",
+    "draw_presence",
+    "save_figure",
+    "to_bytes",
+    "write_figures",
+]
 
 
 def save_figure(figure: Figure, path: str | Path, *, dpi: int = 300) -> None:
@@ -46,6 +57,9 @@ def write_figures(
         figures["presence"] = draw_presence(result, top=top, font=font)
     if characters or (not chapters and find_stays(result)):
         figures["itineraries"] = draw_itineraries(result, characters=characters, font=font)
+    mapped = [name for name in characters if find_character(result, name).id in result.journeys]
+    if mapped or (not characters and not chapters and travellers(result)):
+        figures["map"] = draw_map(result, characters=mapped, font=font)
     if pair:
         one, other = find_pair(result, *pair)
         figures[f"pair-{one.id}-{other.id}"] = draw_pair(result, *pair, font=font)

@@ -6,14 +6,22 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Polygon
 from matplotlib.patheffects import Normal, Stroke
-from matplotlib.textpath import text_to_path
 
 from llmnet.errors import UsageError
 from llmnet.network import total
-from llmnet.output.figures_style import INK, SOFT, WIDTH, Picture, caveat, house_style, label, main_characters
+from llmnet.output.figures_style import (
+    INK,
+    SOFT,
+    WIDTH,
+    Picture,
+    caveat,
+    house_style,
+    label,
+    main_characters,
+    text_width,
+)
 from llmnet.output.layout import Points, arrange, positions, weight_matrix
 from llmnet.output.palette import MAIN_CHARACTERS, Group, group_characters
 from llmnet.result import Result
@@ -85,11 +93,6 @@ def _stroke(weight: float, heaviest: float) -> tuple[float, str]:
     return 0.12 + 3.8 * share, f"{0.86 - 0.5 * share**0.8:.3f}"
 
 
-def _width(words: str, size: float) -> float:
-    """The room that some words need, with a little over, since formats space letters differently."""
-    return text_to_path.get_text_width_height_descent(words, FontProperties(size=size), False)[0] * 1.04 + 2
-
-
 def _draw_graph(
     axes: Axes, points: Points, ties: Points, shares: Points, names: Sequence[str], groups: Sequence[Group]
 ) -> tuple[float, float]:
@@ -97,7 +100,7 @@ def _draw_graph(
     width, count = WIDTH * 72, len(names)
     radii = 2.2 + min(11, 60 / count**0.5) * shares
     sizes = np.round((8 if count <= 40 else 7) + 3 * shares, 1)
-    labels = np.column_stack([list(map(_width, names, sizes)), sizes * 1.25])
+    labels = np.column_stack([list(map(text_width, names, sizes)), sizes * 1.25])
     frame = np.array([min(width - 70, 125 * count**0.5), min(62 * count**0.5, 520)])
     reaches = radii * [np.abs(group.shape).max() for group in groups] + 1
     ink = np.sqrt(ties / max(ties.max(), 1))
@@ -127,11 +130,11 @@ def _draw_key(axes: Axes, y: float, groups: Sequence[Group], weights: Points, no
     x = 10.0
     for group in groups:
         words = label(group.label, 60)
-        if x + 7 + _width(words, 7.5) > WIDTH * 72:
+        if x + 7 + text_width(words, 7.5) > WIDTH * 72:
             x, y = 10, y - _LINE
         _draw_marker(axes, (x, y), 2.6, group)
         axes.text(x + 7, y, words, **text)
-        x += _width(words, 7.5) + 18
+        x += text_width(words, 7.5) + 18
     y -= _LINE + 2
     if len(weights):
         samples = np.unique(np.geomspace(weights.min(), weights.max(), 3).round())

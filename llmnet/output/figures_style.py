@@ -8,7 +8,8 @@ from typing import Any
 
 import matplotlib.style
 from matplotlib.figure import Figure
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import FontProperties, get_font_names
+from matplotlib.textpath import text_to_path
 
 from llmnet.errors import LlmnetError, UsageError
 from llmnet.result import Result
@@ -68,6 +69,11 @@ def label(name: str, longest: int = _LONGEST_NAME) -> str:
     """A name on one line, without control characters, and cut short if it is very long."""
     name = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", name).split())
     return name if len(name) <= longest else f"{name[: longest - 1].rstrip()}…"
+
+
+def text_width(words: str, size: float) -> float:
+    """The room that some words need, with a little over, since formats space letters differently."""
+    return text_to_path.get_text_width_height_descent(words, FontProperties(size=size), False)[0] * 1.04 + 2
 
 
 def caveat(result: Result) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from llmnet.output.all_tables import write_tables
 from llmnet.output.cast_template import template
 from llmnet.output.folder import CAST, corpus_of, replacing
+from llmnet.output.geojson import write_geojson
 from llmnet.output.graph_files import write_gexf, write_graphml, write_timeline
 from llmnet.output.report import write_report
 from llmnet.output.review import review
@@ -37,6 +38,7 @@ def _write_graphs(result: Result, folder: Path) -> None:
     write_gexf(result.speech_network, folder / "speech.gexf")
     write_timeline(result.network, result.presence, result.ties.by_chapter, folder / "timeline.gexf")
     write_gexf(place_graph(result.cast, result.geography), folder / "places.gexf")
+    write_geojson(result, folder)
 
 
 def _write_for_readers(result: Result, folder: Path) -> None:

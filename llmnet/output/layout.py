@@ -142,3 +142,36 @@ def arrange(points: Points, radii: Points, labels: Points, ties: Points, width: 
         if np.isfinite(costs.min()):
             centres[label] = here[costs.argmin()]
     return points, centres
+
+
+def place_labels(points: Points, radii: Points, labels: Points, ink: Points, page: Points) -> Points:
+    """The centres of the labels of markers that cannot move, as on a map, or NaN for those that find no room.
+
+    Each label in turn takes the free spot that is nearest its marker and hides the fewest dots of `ink`. One without a
+    marker, whose radius is 0, stays near its point.
+    """
+    centres = np.full_like(points, np.nan)
+    turns = np.exp(2j * np.pi * np.arange(16) / 16)
+    ways = np.column_stack([turns.real, turns.imag])
+    sides = np.clip(ways * 1.5, -1, 1)
+    marked = np.flatnonzero(radii)
+    for index, (point, radius, size) in enumerate(zip(points, radii, labels, strict=True)):
+        gaps = np.repeat([1, 7, 15, 26, 40] if radius else [0, 8, 16, 24, 32], len(ways))
+        spots = (
+            point + np.tile(ways, (5, 1)) * (radius + gaps[:, None]) + np.tile(sides, (5, 1)) * size / 2 * (radius > 0)
+        )
+        others, sizes = (
+            np.vstack([centres, points[marked]]),
+            np.vstack([labels + 2, 2 * radii[marked, None] * (1, 1) + 1]),
+        )
+        touches = (np.abs(spots[:, None] - others) < (size + sizes) / 2).all(axis=2)
+        if radius:
+            touches[:, len(centres) + np.searchsorted(marked, index)] = False
+        outside = (np.abs(spots - page / 2) > (page - size) / 2 - 2).any(axis=1)
+        hidden = (np.abs(spots[:, None] - ink) < size / 2).all(axis=2).sum(axis=1)
+        costs = np.where(
+            touches.any(axis=1) | outside, np.inf, gaps + 0.8 * hidden + np.tile(np.abs(ways.prod(axis=1)), 5)
+        )
+        if np.isfinite(costs.min()):
+            centres[index] = spots[costs.argmin()]
+    return centres

@@ -81,6 +81,14 @@ def named(result: Result, typed: str) -> list[Character | Place]:
     raise LlmnetError(f"No character or place is called “{name}”. {why}{guess or 'None was found in this book.'}")
 
 
+def find_character(result: Result, typed: str) -> Character:
+    """The character whom a name or id means."""
+    found = named(result, typed)
+    if character := next((subject for subject in found if isinstance(subject, Character)), None):
+        return character
+    raise LlmnetError(f"{found[0].name} is a place. Give a character.")
+
+
 def _character(result: Result, character: Character, chapters: range) -> Evidence:
     ties = [(result.characters[other].name, weight) for pair, weight in _weights(result, chapters).items()
             if character.id in pair for other in pair if other != character.id]  # fmt: skip

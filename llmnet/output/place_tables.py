@@ -8,8 +8,10 @@ from llmnet.output.evidence import excerpts_of_placements
 from llmnet.places import Mobility, itineraries
 from llmnet.places.model import Place
 from llmnet.result import Result
+from llmnet.scenes.journeys import Journey
 
 MOBILITY_COLUMNS = ("mobility", "expected_mobility", "in_placements", "indoor", "outdoor", "indoor_share")
+JOURNEY_COLUMNS = ("distance_km", "mapped_scenes")
 
 _PLACES = (
     "id", "name", "kind", "setting", "scope", "aliases", "mentions", "placements",
@@ -28,6 +30,11 @@ def mobility_cells(mobility: Mobility | None) -> tuple[object, ...]:
     m = mobility or Mobility()
     expected, share = (None if value is None else round(value, 4) for value in (m.expected_places, m.indoor_share))
     return m.places, expected, m.placements, m.indoor, m.outdoor, share
+
+
+def journey_cells(journey: Journey | None) -> tuple[object, ...]:
+    """A character's cells under `JOURNEY_COLUMNS`. Someone with no scene on the map has no distance, rather than 0."""
+    return (round(journey.distance), journey.scenes) if journey else (None, 0)
 
 
 def place_tables(result: Result) -> dict[str, Table]:

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from llmnet.output.csv_file import Table
-from llmnet.output.place_tables import MOBILITY_COLUMNS, mobility_cells
+from llmnet.output.place_tables import JOURNEY_COLUMNS, MOBILITY_COLUMNS, journey_cells, mobility_cells
 from llmnet.places import mobility
 from llmnet.result import Result
 
@@ -17,7 +17,17 @@ def cast_tables(result: Result) -> dict[str, Table]:
     """The tables by name."""
     tables = {
         "characters": (
-            ("id", "name", "aliases", "gender", "mentions", *_MEASURES, *MOBILITY_COLUMNS, "narrator"),
+            (
+                "id",
+                "name",
+                "aliases",
+                "gender",
+                "mentions",
+                *_MEASURES,
+                *MOBILITY_COLUMNS,
+                "narrator",
+                *JOURNEY_COLUMNS,
+            ),
             _characters,
         ),
         "mentions": (("character", "start", "end", "text", "kind", "chapter", "in_speech"), _mentions),
@@ -40,6 +50,7 @@ def _characters(result: Result) -> Rows:
             *(node[measure] for measure in _MEASURES),
             *(cell if result.geography.places else None for cell in mobility_cells(moves.get(character.id))),
             int(character.narrator),
+            *journey_cells(result.journeys.get(character.id)),
         )
 
 

@@ -16,7 +16,8 @@ class Draft:
     """Each mention has the alias that it gave, or "" if it only points here.
 
     `entry` is the real place that it is, and `owner` the id of the character whose it is. `mapped` is false if the
-    user has taken it off the map. `joined` is the draft that has absorbed it.
+    user has taken it off the map, and `nested` true if they have said what it is within.
+    `joined` is the draft that has absorbed it.
     """
 
     phrase: Phrase
@@ -28,7 +29,9 @@ class Draft:
     level: Level = "other"
     entry: Entry | None = None
     location: Location | None = None
+    is_ship: bool = False
     mapped: bool = True
+    nested: bool = False
     within: "Draft | None" = field(default=None, repr=False)
     joined: "Draft | None" = field(default=None, repr=False)
 

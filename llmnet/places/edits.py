@@ -10,7 +10,7 @@ from llmnet.corrections.model import Change, Corrections, Entry
 from llmnet.lang import alias_key
 from llmnet.places.assigning import give, selected
 from llmnet.places.draft import Draft
-from llmnet.places.model import Setting
+from llmnet.places.model import Location, Setting
 from llmnet.places.phrases import Phrase
 from llmnet.text.document import Document
 
@@ -53,6 +53,7 @@ def correct(
     for name, setting in corrections.setting.items():
         for draft in find(name):
             draft.setting = cast(Setting, setting)
+    _set_whereabouts(find, corrections)
 
     dropped = set(find(*edits.drop))
     targets = {start: find(name) if name else [] for start, name in edits.mentions.items()}
@@ -68,6 +69,24 @@ def correct(
     return [draft for draft in drafts if draft.mentions and draft not in dropped], changes
 
 
+def _set_whereabouts(find: _Index, corrections: Corrections) -> None:
+    for entry in corrections.of("places.coordinates"):
+        ((name, point),) = entry.data.items()
+        for draft in find(name):
+            location = Location(*point) if point else None
+            if draft.location and not (location and location.distance(draft.location) <= draft.location.radius + 25):
+                draft.within = None  # that was the namesake's
+            draft.location, draft.mapped = location, bool(point)
+    for entry in corrections.of("places.within"):
+        ((name, around),) = entry.data.items()
+        outer = next(iter(find(around)), None) if around else None
+        for draft in find(name) if outer or not around else ():
+            for other in (outer, *outer.enclosing()) if outer else ():
+                if other.within and other.within.final is draft:
+                    other.within = None  # the user's word breaks the ring
+            draft.within, draft.nested = outer, True
+
+
 def _merge(drafts: Sequence[Draft], find: _Index) -> None:
     """Join places into the first, which keeps its name and answers to all of theirs."""
     if len(drafts) > 1:
@@ -76,6 +95,8 @@ def _merge(drafts: Sequence[Draft], find: _Index) -> None:
         kept.name = kept.label
         for other in drafts[1:]:
             find.add(kept, *find.names[other])
+            kept.location = kept.location or other.location
+            kept.within = next((d.within for d in drafts if d.within and d.within.final not in drafts), None)
             kept.absorb(other)
 
 
@@ -92,6 +113,7 @@ def _assign(
     target = min(found, key=lambda draft: min(abs(m.start - first.start) for m in draft.mentions), default=None)
     if name and not target:
         drafts.append(target := Draft(Phrase("name", (first.start, first.end), tuple(alias_key(name).split())), name))
+        target.level = "house"
         find.add(target, name)
     if not (held := [(mention, draft) for mention, draft in held if draft is not target]):
         return Change(entry, "No effect: it was already so.", effective=False)
@@ -111,7 +133,7 @@ def _split(draft: Draft, names: Sequence[str]) -> list[Draft]:
         parts.append(replace(draft, name="", mentions=moved))
         # The name that the place went by is the real one: "town" is not London once it is split from it.
         unmapped = draft if alias_key(draft.name) == key else parts[-1]
-        unmapped.location = None
+        unmapped.location, unmapped.within = None, None if unmapped.location else unmapped.within
         if alias_key(draft.name) == key:
             draft.name = ""
     return parts

@@ -27,6 +27,9 @@ def build_geography(
     """Unify the place mentions, nest and locate the places, apply the user's corrections, and place the cast."""
     if not annotations.places:
         return Geography()
+    known = {mention.end for mention in annotations.places}
+    mentions = [*annotations.places, *(mention for mention in cast.places if mention.end not in known)]
+    annotations = replace(annotations, places=tuple(sorted(mentions, key=lambda mention: (mention.start, mention.end))))
     drafts = unify(document, annotations, cast)
     nest(document, drafts)
     homes = settle(document, cast, drafts)
@@ -50,9 +53,9 @@ def build_geography(
         for draft, place_id in ids.items()
     )
     housed = {person: ids[home.final] for person, home in homes.items() if home.final in ids}
-    return _with_inherited(
-        Geography(places, _placements(document, annotations.pairs, cast, places), housed, changes=tuple(changes))
-    )
+    nested, unmapped = frozenset(ids[d] for d in ids if d.nested), frozenset(ids[d] for d in ids if not d.mapped)
+    placements = _placements(document, annotations.pairs, cast, places)
+    return _with_inherited(Geography(places, placements, housed, tuple(changes), nested, unmapped))
 
 
 def enclose(geography: Geography, within: Mapping[str, str]) -> Geography:
@@ -62,7 +65,7 @@ def enclose(geography: Geography, within: Mapping[str, str]) -> Geography:
         top = places[outer]
         while top.within:
             top = places[top.within]
-        if not places[inner].within and top.id != inner:
+        if not places[inner].within and top.id != inner and inner not in geography.nested:
             places[inner] = replace(places[inner], within=outer)
     return _with_inherited(replace(geography, places=tuple(places.values())))
 
@@ -71,8 +74,9 @@ def _with_inherited(geography: Geography) -> Geography:
     """Give each place with no location of its own that of the nearest place around it, unless that is vast."""
 
     def located(place: Place) -> Place:
-        holder = next((outer for outer in geography.lineage(place.id) if outer.located_by == outer.id), None)
-        if holder is None or holder is place or not holder.location or holder.location.radius > WIDEST_LENDER:
+        lineage = geography.lineage(place.id)
+        holder = next((p for p in lineage if p.located_by == p.id or p.id in geography.unmapped), place)
+        if holder is place or not holder.location or holder.location.radius > WIDEST_LENDER:
             return place
         return replace(place, location=holder.location, located_by=holder.id)
 

@@ -98,6 +98,7 @@ def settle(document: Document, cast: Cast, drafts: Sequence[Draft]) -> dict[str,
         *proper, noun = draft.phrase.words
         if (
             draft.level != "house"
+            or draft.is_ship
             or draft.entry
             or not WORDS["public"].union(WORDS["urban"]).isdisjoint((noun, *proper[:1]))
         ):

@@ -84,12 +84,17 @@ class Placement:
 
 @dataclass(frozen=True)
 class Geography:
-    """Places, the most mentioned first, and placements in text order. `homes` has a place id by character id."""
+    """Places, the most mentioned first, and placements in text order. `homes` has a place id by character id.
+
+    The user has said what encloses the places in `nested`, and that those in `unmapped` have no coordinates.
+    """
 
     places: tuple[Place, ...] = ()
     placements: tuple[Placement, ...] = ()
     homes: Mapping[str, str] = field(default_factory=dict)
     changes: tuple[Change, ...] = field(default=(), compare=False)
+    nested: frozenset[str] = frozenset()
+    unmapped: frozenset[str] = frozenset()
 
     @cached_property
     def by_id(self) -> dict[str, Place]:

@@ -159,14 +159,18 @@ def choose(choices: Sequence[Choice], probabilities: np.ndarray) -> dict[Draft, 
         best, entry = max(options, key=lambda option: option[0])
         elsewhere = sum(p for p, other in options if not _coincide(entry, other))
         if best / max(best + elsewhere, 1) >= SURE:
-            towns = (e for p, e in options if e.sort == "town" and p > best / 2 and _coincide(entry, e))
+            towns = (
+                e
+                for p, e in options
+                if e.sort == "town" and (p > best / 2 or entry.location.radius < 20) and _coincide(entry, e)
+            )
             chosen[draft] = next(towns, entry) if entry.sort == "region" else entry
     return chosen
 
 
 def locate(document: Document, drafts: Sequence[Draft], mentions: Sequence[Mention]) -> None:
     """Give each name that surely means a real place its entry and its location."""
-    if choices := choices_of(drafts):
+    if choices := choices_of([draft for draft in drafts if not draft.is_ship]):
         features = features_of(document, drafts, choices, mentions)
         probabilities = load_trees(WEIGHTS).predict(features) * is_plausible(choices, features)
         for draft, entry in choose(choices, probabilities).items():

@@ -15,10 +15,12 @@ from llmnet.text.document import Document
 
 PASSAGE, SENTENCE = 1500, 40
 """The reach in tokens at which two names are near in the narration, and at which they are named together."""
-AFFINITY = 0.45
-"""The affinity that puts a place in a region or town."""
-COMPANY = 0.6
-"""The share of the towns named around a street or building that puts it in one of them."""
+SURE = 0.6
+"""The affinity that puts a place in a region or village, and the share of the towns named around a street that puts it
+in one of them.
+"""
+OFTEN = 4
+"""The mentions that a place needs to hold another by association."""
 
 _OF_SORT: dict[str, Level] = {"part": "house", "town": "town", "region": "region", "country": "country"}
 _ADDRESS = {"in": 2, ", in": 2, "is in": 2, "was in": 2, "at": 2, ", at": 1, ",": 1}
@@ -30,6 +32,8 @@ def level_of(draft: Draft, usage: Usage | None = None) -> Level:
     group, noun = draft.phrase.group, "".join(draft.phrase.words[-1:])
     if draft.entry:
         return "country" if draft.entry.sort == "continent" else _OF_SORT.get(draft.entry.sort, "other")
+    if draft.is_ship:
+        return "house"
     if noun in WORDS["settlements"]:
         return "town"
     if noun in WORDS["provinces"] or (usage and noun.endswith("shire")):
@@ -42,7 +46,11 @@ def level_of(draft: Draft, usage: Usage | None = None) -> Level:
         return "house" if is_house else "other"
     if group in ("room", "building", "grounds") or noun in WORDS["sites"] or noun in WORDS["seats"]:
         return "room" if noun == "room" else "house"
-    if not usage.is_locative or (draft.kind == "LOC" and usage.after(("at",)) < 2):
+    if (
+        not usage.is_locative
+        or noun.endswith(("ian", "ish", "ese"))
+        or (draft.kind == "LOC" and usage.after(("at",)) < 2)
+    ):
         return "other"
     at, is_bare = usage.after(("at",)), not draft.label.startswith("the ")
     if draft.kind == "GPE" and is_bare and (usage.is_town_like or at < 8):
@@ -59,11 +67,11 @@ def nest(document: Document, drafts: Sequence[Draft]) -> None:
     for draft, entry in real.items():
         holders = [other for other in real if _holds(real[other], entry)]
         draft.within = min(holders, key=lambda other: real[other].location.radius, default=None)
-    unplaced = [draft for draft in usages if not draft.entry and draft.level in ("house", "town", "region")]
+    unplaced = [draft for draft in usages if not (draft.entry or draft.is_ship) and draft.level != "other"]
     stated = _stated(document, list(usages))
     for draft in unplaced:
         draft.within = stated.get(draft)
-    _by_association(document, [draft for draft in unplaced if not draft.within], usages)
+    _by_association([draft for draft in unplaced if not draft.within], usages, _Company(document, usages))
     for draft in drafts:
         if draft.scope != "name" and draft.within and not _is_greater(draft.within.final, draft):
             draft.within = None
@@ -94,60 +102,87 @@ def _stated(document: Document, named: Sequence[Draft]) -> dict[Draft, Draft]:
             between, outer = " ".join(document.words[end : min(starts[later], end + 3)]), mentions[later][1]
             following = document.words[ends[later] : ends[later] + 2]
             is_list = between == "," and not {"and", "or"}.isdisjoint(following)
-            if between in _ADDRESS and _is_greater(outer, inner) and not is_list:
+            fits = _is_greater(outer, inner) and (outer.level == "town" or "at" not in between)
+            if between in _ADDRESS and fits and not is_list:
                 votes[inner][outer] += _ADDRESS[between]
             if between not in ("near", ", near"):
                 break
             end = ends[later]
-    return {inner: found.most_common(1)[0][0] for inner, found in votes.items()}
+    best = {inner: found.most_common(1)[0] for inner, found in votes.items()}
+    return {inner: outer for inner, (outer, count) in best.items() if count > 1 or len(inner.mentions) <= 3}
 
 
 def _is_urban(house: Draft) -> bool:
     """Whether a name is that of a street, an inn or the like, and not of a country seat."""
-    return house.label.startswith("the ") or house.phrase.words[-1] in WORDS["urban"]
+    return (
+        house.label.startswith("the ")
+        or house.phrase.words[-1] in WORDS["urban"]
+        or house.phrase.words[0] in WORDS["name_starts"]
+    )
 
 
-def _by_association(document: Document, unplaced: Sequence[Draft], usages: Mapping[Draft, Usage]) -> None:
-    """Put towns in regions, and then houses in towns or regions, by the company that their names keep.
+class _Company:
+    """The company that names keep.
 
     Narration names the places where the story is, while speech names those where it is not, so speech counts only
     where two places are named in one breath.
     """
-    spoken = document.spoken()
-    tokens = {draft: usage.tokens for draft, usage in usages.items()}
-    for draft in usages:
-        if draft.entry and draft.within and draft.within.level == "town":  # to name the Strand is to name London
-            tokens[draft.within] = np.concatenate([tokens[draft.within], usages[draft].tokens])
-    narrated = {draft: own[~spoken[own]] for draft, own in tokens.items()}
 
-    @cache
-    def near(first: Draft, second: Draft) -> np.ndarray:
-        scales = (narrated, PASSAGE), (tokens, SENTENCE)
+    def __init__(self, document: Document, usages: Mapping[Draft, Usage]) -> None:
+        self.tokens = {draft: usage.tokens for draft, usage in usages.items()}
+        for draft in usages:
+            if draft.entry and draft.within and draft.within.level == "town":  # to name the Strand is to name London
+                self.tokens[draft.within] = np.concatenate([self.tokens[draft.within], usages[draft].tokens])
+        spoken = document.spoken()
+        self.narrated = {draft: own[~spoken[own]] for draft, own in self.tokens.items()}
+        self.near = cache(self._near)
+
+    def count(self, draft: Draft) -> int:
+        return len(self.tokens[draft])
+
+    def _near(self, first: Draft, second: Draft) -> np.ndarray:
+        scales = (self.narrated, PASSAGE), (self.tokens, SENTENCE)
         return np.array([nearness(where[first], where[second], reach) for where, reach in scales])
 
-    def affinity(first: Draft, second: Draft) -> float:
-        """The cosine of where two names stand in the book, at both reaches."""
-        return float(near(first, second) / (np.sqrt(near(first, first) * near(second, second)) + 1e-9) @ (1, 3))
+    def affinity(self, first: Draft, second: Draft) -> float:
+        """The cosines of where two names stand in the book at both reaches. The short one counts three times."""
+        norms = np.sqrt(self.near(first, first) * self.near(second, second))
+        return float(self.near(first, second) / (norms + 1e-9) @ (1, 3))
 
-    often = sorted((draft for draft in usages if len(tokens[draft]) >= 3), key=lambda draft: -len(tokens[draft]))
-    regions = [d for d in often if d.level == "region" and d.kind != "LOC"][:10]
-    countries = {draft: draft.entry.country for draft in often[:20] if draft.entry and draft.entry.country}
-    towns = [d for d in often if d.level == "town" and not (d.within and d.within.level == "town")][:15]
+
+def _by_association(unplaced: Sequence[Draft], usages: Mapping[Draft, Usage], company: _Company) -> None:
+    """Put villages and country seats in regions or villages, and streets and public buildings in towns.
+
+    A region holds the place that it is most named with, its heart, and that place's neighbours.
+    """
+    often = sorted((d for d in usages if company.count(d) >= OFTEN), key=company.count, reverse=True)[:30]
+    towns = [
+        d
+        for d in often
+        if d.level == "town" and company.count(d) > OFTEN and not (d.within and d.within.level == "town")
+    ]
+    settings = [d for d in often if d.level in ("house", "town") and not d.is_ship]
+    regions = [d for d in often if d.level == "region" and d.kind != "LOC" and settings]
+    hearts = {region: max(settings, key=partial(company.affinity, region)) for region in regions}
     for draft in unplaced:
-        count = len(tokens[draft])
-        if draft.level == "region":
-            continue
-        is_seat = draft.level == "house" and not _is_urban(draft)
-        options: dict[Draft, float] = {}
-        if count >= 4 and (is_seat or draft.level == "town"):
-            nearest = max(countries, key=partial(affinity, draft), default=None)
-            country = nearest and countries[nearest]
-            options = {r: 1.3 * affinity(draft, r) for r in regions if countries.get(r, country) == country}
-            if is_seat:
-                options |= {t: affinity(draft, t) for t in towns if not t.entry and len(tokens[t]) >= 0.4 * count}
-        elif draft.level == "house" and not is_seat and usages[draft].is_locative:
-            company = {town: float(near(draft, town) @ (1, 10)) for town in towns}
-            total = sum(company.values()) + 0.5 * count
-            options = {town: AFFINITY / COMPANY * share / total for town, share in company.items()}
-        if options and max(options.values()) >= AFFINITY:
+        count, options = company.count(draft), dict[Draft, float]()
+        if draft.level == "house" and _is_urban(draft):
+            if usages[draft].is_locative and _is_site(draft, usages[draft]):
+                near = {town: float(company.near(draft, town) @ (1, 10)) for town in towns}
+                total = sum(near.values()) + 0.5 * count
+                options = {t: near[t] / total for t in towns if company.count(t) >= count}
+        elif count >= 4 and draft.level != "region":
+            for region, heart in hearts.items():
+                if not heart.entry or region in heart.enclosing():
+                    options[region] = min(1.3 * company.affinity(region, heart), company.affinity(draft, heart))
+            villages = [t for t in towns if not t.entry and company.count(t) >= 0.4 * count and draft.level == "house"]
+            options |= {village: company.affinity(draft, village) for village in villages}
+        if options and max(options.values()) >= SURE:
             draft.within = max(options, key=options.__getitem__)
+
+
+def _is_site(house: Draft, usage: Usage) -> bool:
+    """Whether its words or its use show a name to be a building's or a street's, as those of "the Derby" do not."""
+    first, *others = house.phrase.words
+    is_described = bool(house.phrase.group) or (bool(others) and first in WORDS["name_starts"])
+    return (is_described and (bool(others) or house.label.startswith("the "))) or usage.after(("at", "in")) >= 3

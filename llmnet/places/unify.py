@@ -14,6 +14,7 @@ from llmnet.places.model import Setting
 from llmnet.places.names import false_names, join_names
 from llmnet.places.namesakes import locate
 from llmnet.places.phrases import Phrase, parse_phrase
+from llmnet.places.usage import usage_of
 from llmnet.text.document import Document
 
 SCENE_GAP = 1000
@@ -26,6 +27,8 @@ def unify(document: Document, annotations: Annotations, cast: Cast) -> list[Draf
     """Group mentions into places. Those that point at nothing known, and people's names, are left out."""
     phrases = phrases_of(document, annotations.places)
     names, rejected = gather_names(document, phrases, cast)
+    for named in names.values():
+        named.is_ship = usage_of(document, named).is_ship
     locate(document, list(names.values()), annotations.mentions)
     join_names(document, names)
     names = {words: draft.final for words, draft in names.items()}
@@ -175,4 +178,5 @@ def _alias(document: Document, phrase: Phrase, owner: Character | None) -> str:
     if owner and phrase.owner and document.phrase(*phrase.owner).lower() in WORDS["possessives"]:
         return f"{owner.name}'s {rest}"
     is_ordinary = first.lower() == "the" or (phrase.form != "name" and text[1:].islower() and "'" not in first)
-    return text[:1].lower() + text[1:] if is_ordinary and not phrase.anchor else text
+    lowered = first.lower() + text[len(first) :] if first.lower() == "the" else text[:1].lower() + text[1:]
+    return lowered if is_ordinary and not phrase.anchor else text

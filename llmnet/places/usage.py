@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from llmnet.lang.en.vessels import follows_ship_words
 from llmnet.places.draft import Draft
 from llmnet.places.lexicon import WORDS
 from llmnet.text.document import Document, Indices
@@ -13,10 +14,19 @@ from llmnet.text.document import Document, Indices
 
 @dataclass(frozen=True, eq=False)
 class Usage:
-    """The token at which each mention starts, and the words that stand before them, past any "the"."""
+    """The token at which each mention starts, and the words that stand before them, past any "the".
+
+    `aboard` counts the mentions that follow such words as "on board".
+    """
 
     tokens: Indices
     before: Counter[str]
+    aboard: int
+
+    @property
+    def is_ship(self) -> bool:
+        """Ships are named after places, and lie in none."""
+        return self.aboard >= max(0.1 * len(self.tokens), 1)
 
     def after(self, words: Container[str]) -> int:
         """How many of the mentions follow one of these words."""
@@ -38,10 +48,13 @@ def usage_of(document: Document, draft: Draft) -> Usage:
     """The usage of those mentions of a place that do more than point to it."""
     tokens = np.sort(document.token_at([mention.start for mention, alias in draft.mentions.items() if alias]))
     before: Counter[str] = Counter()
+    aboard = 0
     for token in tokens.tolist():
-        words = [word.lower() for word in document.words[max(token - 3, 0) : token] if word not in ("“", "‘", "'")]
+        end = token + (document.words[token].lower() == "the")
+        words = [word.lower() for word in document.words[max(end - 4, 0) : end] if word not in ("“", "‘", "'")]
+        aboard += follows_ship_words(words)
         before[next((word for word in reversed(words) if word != "the"), "")] += 1
-    return Usage(tokens, before)
+    return Usage(tokens, before, aboard if not draft.phrase.group else 0)
 
 
 def nearness(first: Indices, second: Indices, reach: float) -> float:
