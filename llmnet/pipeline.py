@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from llmnet import Notice
 from llmnet.annotations import Annotations
 from llmnet.cast import correct, infer
-from llmnet.corrections.check import Names, check_against_text, faults_of, names_of, places_without_effect
+from llmnet.corrections.check import Names, check_against_text, faults_of, names_of
 from llmnet.corrections.file import CastFile, read_cast_file
 from llmnet.corrections.inferred import Inferred
 from llmnet.corrections.model import Corrections
@@ -217,17 +217,10 @@ class Opened:
 
     def result(self, file: CastFile, notices: Sequence[str] = (), *, checked: bool = False) -> Result:
         """The result with some corrections. Unless they are `checked`, a mistake in them raises an error."""
-        document, annotations = self.stored.document, self.stored.annotations
         if not checked:
-            check_against_text(file, document, self.text_hash, self.names)
+            check_against_text(file, self.stored.document, self.text_hash, self.names)
         result = self._assemble(file.corrections)
-        faults = [*faults_of(result.changes, lambda: _names(result))]
-        faults += places_without_effect(
-            file.corrections,
-            annotations,
-            result.geography.places,
-            lambda: build_geography(document, annotations, result.cast, Corrections()).places,
-        )
+        faults = faults_of(file.corrections, result.changes, lambda: _names(result))
         faults += result.relationships.faults if file.corrections.of("relations", "attitudes") else ()
         brief = replace(file, path=Path(file.path.name))
         unused = [*notices, *(brief.at(line, message.strip()) for line, message in sorted(set(faults)))]

@@ -12,7 +12,6 @@ from difflib import get_close_matches
 from functools import lru_cache
 from typing import Protocol
 
-from llmnet.annotations import Annotations
 from llmnet.corrections.file import CastFile, Subject, narrator_of
 from llmnet.corrections.model import BY_OFFSET, Change, Corrections, Entry, flattened, is_record
 from llmnet.corrections.sections import RECORDS
@@ -73,37 +72,25 @@ def _check_offsets(entry: Entry, file: CastFile, document: Document, text_hash: 
             raise LlmnetError(f"Offset {start} is past the text's end. Copy it from the table.")
 
 
-def faults_of(changes: Iterable[Change], names: Callable[[], Names]) -> Iterator[tuple[int, str]]:
-    """The line and a message for all that a user should know about their entries on people."""
-    for change in changes:
-        yield from ((change.entry.line, fault) for fault in change.faults)
-        for name in change.unknown:
-            is_place = not _unknown([(change.entry, "place", name)], names())
-            guess = "To correct the place, put it under `places`." if is_place else nearest(name, names()["character"])
-            yield change.entry.line, f"No character called “{name}” was found, so the name has no effect. {guess}"
-
-
-def places_without_effect(
-    corrections: Corrections,
-    annotations: Annotations,
-    places: Sequence[Named],
-    uncorrected: Callable[[], Sequence[Named]],
-) -> Iterator[tuple[int, str]]:
-    """The line and a message for each place or offset that this extraction did not find. `uncorrected` is slow."""
-    typed = [found for found in _names_to_find(corrections) if found[1] == "place"]
-    if unknown := _unknown(typed, {"place": names_of(places)}):
-        for entry, _, name in _unknown(unknown, {"place": names_of(uncorrected())}):
-            guess = nearest(name, names_of(places))
-            yield entry.line, f"No place called “{name}” was found, so the name has no effect. {guess}"
-    starts = {mention.start for mention in annotations.places}
-    for entry in corrections.of("places.mentions"):
-        (offset,) = entry.data
-        if annotations.graphs is not None:
-            yield entry.line, f"Offset {offset} has no effect, since LLM-E2E gives no positions."
-        elif offset not in starts:
-            near = min(starts, key=lambda start: (abs(start - offset), start), default=None)
-            hint = "" if near is None else f"The nearest starts at {near}."
-            yield entry.line, f"No mention of a place starts at {offset}, so it has no effect. {hint}"
+def faults_of(corrections: Corrections, changes: Sequence[Change], names: Callable[[], Names]) -> list[tuple[int, str]]:
+    """The line and a message for all that a user should know about their entries."""
+    faults = [(change.entry.line, fault) for change in changes for fault in change.faults]
+    unknown: list[Typed] = [
+        (change.entry, "place" if change.entry.section.startswith("places.") else "character", name)
+        for change in changes
+        for name in change.unknown
+    ]
+    # A section that gives no account of its entries has its places looked up, as has any where there are no places.
+    told = {id(change.entry) for change in changes}
+    if untold := [typed for typed in _names_to_find(corrections) if typed[1] == "place" and id(typed[0]) not in told]:
+        unknown += _unknown(untold, names())
+    for entry in corrections.of("places.mentions", "places.assign"):
+        faults += [(entry.line, "This result has no places, so this has no effect.")] * (id(entry) not in told)
+    for entry, subject, name in unknown:
+        is_place = subject == "character" and not _unknown([(entry, "place", name)], names())
+        guess = "To correct the place, put it under `places`." if is_place else nearest(name, names()[subject])
+        faults.append((entry.line, f"No {subject} called “{name}” was found, so the name has no effect. {guess}"))
+    return faults
 
 
 def names_of(subjects: Iterable[Named]) -> list[str]:
@@ -139,7 +126,7 @@ def _unknown(entries: Sequence[Typed], names: Names) -> list[Typed]:
     return [(entry, subject, name) for entry, subject, name in entries if not known(subject, name)]
 
 
-def _typed(entry: Entry) -> Iterator[tuple[Subject, str, bool]]:
+def typed_names(entry: Entry) -> Iterator[tuple[Subject, str, bool]]:
     """Each name in an entry, and whether the entry may be what brings it in."""
     section, data = entry.section.removeprefix("places."), entry.data
     subject: Subject = "character" if section == entry.section else "place"
@@ -164,7 +151,7 @@ def _typed(entry: Entry) -> Iterator[tuple[Subject, str, bool]]:
 
 def _names_to_find(corrections: Corrections) -> list[Typed]:
     """The names that only the book can give. One that is renamed in its turn must be the book's too."""
-    typed = [(entry, *found) for entry in corrections.entries for found in _typed(entry)]
+    typed = [(entry, *found) for entry in corrections.entries for found in typed_names(entry)]
     renamed = {alias_key(old) for entry in corrections.of("rename", "places.rename") for old in entry.data}
     given: dict[Subject, list[str]] = {"character": [NARRATOR], "place": []}
     for entry, subject, name, is_new in typed:

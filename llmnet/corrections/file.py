@@ -11,7 +11,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from llmnet.annotations import Gender
 from llmnet.corrections.chapters import NUMBERS
-from llmnet.corrections.model import ANSWERS, Corrections, Edits, Entry, Selector, flattened, is_record, nested
+from llmnet.corrections.model import ANSWERS, Corrections, Entry, Selector, flattened, is_record, nested
 from llmnet.corrections.records import read_coordinates, read_record
 from llmnet.corrections.sections import PLACE_SECTIONS, RECORDS, SECTIONS
 from llmnet.corrections.yaml_text import Mistake, choice, compose, is_empty, is_nobody, items, line_of, pairs, word
@@ -76,10 +76,7 @@ def parse_cast_file(source: str, path: Path = Path("cast.yaml")) -> CastFile:
         _check_rings(entries)
     except Mistake as mistake:
         raise LlmnetError(CastFile(path).at(mistake.line, str(mistake))) from None
-    places = as_data(Corrections(entries), "").get("places", {})
-    merge, split = (tuple(tuple(group) for group in places.get(section, ())) for section in ("merge", "split"))
-    edits = Edits(merge, split, places.get("rename", {}), tuple(places.get("drop", ())), places.get("mentions", {}))
-    return CastFile(path, Corrections(entries, edits, places.get("setting", {})), text_hash)
+    return CastFile(path, Corrections(entries), text_hash)
 
 
 def read_entries(documents: Sequence[Node]) -> tuple[list[Found], str]:

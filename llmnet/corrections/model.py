@@ -1,7 +1,7 @@
 """The entries of `cast.yaml`, and the one way in which they point at a part of the book."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -87,27 +87,10 @@ def flattened(group: list[Any]) -> Iterator[str]:
 
 
 @dataclass(frozen=True)
-class Edits:
-    """The changes to places. A name that the extraction did not find has no effect.
-
-    Each group in `merge` becomes one, and the names of a group in `split` are kept apart from each other.
-    `mentions` gives the mention that starts at an offset to the named one, or with `None` to nobody.
-    """
-
-    merge: tuple[tuple[str, ...], ...] = ()
-    split: tuple[tuple[str, ...], ...] = ()
-    rename: Mapping[str, str] = field(default_factory=dict)
-    drop: tuple[str, ...] = ()
-    mentions: Mapping[int, str | None] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
 class Corrections:
-    """The content of `cast.yaml`, in its order. `places` and `setting` gather the entries of those sections."""
+    """The content of `cast.yaml`, in its order."""
 
     entries: tuple[Entry, ...] = ()
-    places: Edits = Edits()
-    setting: Mapping[str, str] = field(default_factory=dict)
 
     def of(self, *sections: str) -> list[Entry]:
         """The entries of some sections."""
@@ -116,9 +99,9 @@ class Corrections:
 
 @dataclass(frozen=True)
 class Change:
-    """What an entry about people did. `text` says so in words, and `faults` are what its writer should look at.
+    """What an entry did. `text` says so in words, and `faults` are what its writer should look at.
 
-    `unknown` has those of its names that are nobody's.
+    `unknown` has those of its names that were not found.
     """
 
     entry: Entry

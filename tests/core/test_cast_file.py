@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llmnet.corrections.file import as_data, parse_cast_file, read_cast_file
-from llmnet.corrections.model import Corrections, Edits
+from llmnet.corrections.model import Corrections
 from llmnet.corrections.yaml_text import one_line
 from llmnet.errors import LlmnetError
 from llmnet.lang import alias_key
@@ -66,7 +66,6 @@ def test_every_section_however_it_is_saved(tmp_path, encoding, line_end):
     file = read_cast_file(tmp_path / "cast.yaml")
     assert (listed(file.corrections), file.text_hash) == (EXPECTED, "0123")
     assert file.corrections.entries[0].line == 3
-    assert file.corrections.places == Edits(merge=(("Donwell", "the Abbey"),))
 
 
 @pytest.mark.parametrize(

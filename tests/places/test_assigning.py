@@ -28,3 +28,14 @@ def test_one_mention_goes_to_another_place_or_to_none(to, places):
 def test_an_assignment_that_moves_nothing_says_so(entry):
     places, result = assigned(entry)
     assert (places, result.changes[0].effective) == ({"Orley": 4, "Bath": 1}, False)
+
+
+def test_every_correction_to_a_place_says_what_it_did():
+    source = "places: {merge: [[Orley, Bath], [Bath, Orley]], rename: {Orley: Home}, drop: [Home, Ann]}"
+    assert [change.text for change in mark(BOOK, parse_cast_file(source).corrections).changes] == [
+        "1 mention went from Bath to Orley.",
+        "No effect: it was already so.",
+        "“Orley” is now called Home.",
+        "“Home” is dropped.",
+        "No effect.",
+    ]

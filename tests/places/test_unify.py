@@ -1,10 +1,12 @@
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support_places import chapters, mark, places_of
 
 from llmnet.cast.model import Cast
-from llmnet.corrections.model import Corrections, Edits
+from llmnet.corrections.file import parse_cast_file
 from llmnet.places import build_geography
 from llmnet.places.phrases import parse_phrase
 
@@ -206,8 +208,12 @@ def test_no_mention_is_in_two_places(mentions):
 BOOK = chapters("See [Donwell Abbey], [Donwell], [Donwell] and [the kitchen].", "See [Randalls] and [the kitchen].")
 
 
+def corrections_of(**edits):
+    return parse_cast_file(json.dumps({"places": edits})).corrections
+
+
 def edited(**edits):
-    return dict(places_of(BOOK, Corrections(places=Edits(**edits))))
+    return dict(places_of(BOOK, corrections_of(**edits)))
 
 
 def test_merging_a_common_noun_takes_every_scene():
@@ -240,12 +246,12 @@ def test_one_mention_can_be_moved_or_removed():
 
 def test_an_unresolved_pointer_can_be_given_a_place():
     text = "See [Orley]. {Anne} was [there]."
-    corrections = Corrections(places=Edits(mentions={mark(text).annotations.places[1].start: "Orley"}))
+    corrections = corrections_of(mentions={mark(text).annotations.places[1].start: "Orley"})
     assert [p.place for p in mark(text, corrections).geography.placements] == ["orley"]
 
 
 def test_the_users_setting_wins():
-    places = mark(BOOK, Corrections(setting={"Randalls": "indoor", "the kitchen": "unknown"})).geography.places
+    places = mark(BOOK, corrections_of(setting={"Randalls": "indoor", "the kitchen": "unknown"})).geography.places
     assert {p.name: p.setting for p in places if p.name != "Donwell Abbey"} == {
         "Randalls": "indoor",
         "the kitchen (ch. 1)": "unknown",
