@@ -14,7 +14,7 @@ from llmnet.voices.fitted import Finders
 from llmnet.voices.gender import singular_they, weigh_clues
 from llmnet.voices.insets import find_insets
 from llmnet.voices.mentions import NOBODY, UNNAMED, Mentions, through_chains
-from llmnet.voices.model import Given, Person
+from llmnet.voices.model import Person, Unnamed
 from llmnet.voices.narrators import find_narrators, set_inside
 from llmnet.voices.stated import tellers, with_tellers
 from llmnet.voices.tables import table
@@ -31,6 +31,7 @@ class Book:
     """`settled` marks the mentions whose person, in `person`, is not in question. The others' is `NOBODY` there.
 
     `narrator` is given by paragraph, `evidence` of gender by person, and `antecedents` by pair of mentions.
+    Training knows who the `unnamed` narrator is.
     """
 
     def __init__(
@@ -40,17 +41,15 @@ class Book:
         sites: Sites,
         owners: Sequence[Person | None],
         finders: Finders,
-        given: Given,
+        unnamed: Person = Unnamed.NARRATOR,
         *,
         by_majority: bool = False,
     ) -> None:
         self.annotations, self.trusted = annotations, by_majority or not annotations.weak_chains
-        owners = [given.mentions.get(index, owner) for index, owner in enumerate(owners)]
         if self.trusted:
-            chained = through_chains(sites, owners, by_majority=by_majority)
-            owners = [given.mentions.get(index, owner) for index, owner in enumerate(chained)]
+            owners = through_chains(sites, owners, by_majority=by_majority)
         self.words = words = Words(document)
-        self.mentions = mentions = Mentions(words, sites, owners, [given.unnamed, *given.narrators.values()])
+        self.mentions = mentions = Mentions(words, sites, owners, [unnamed])
         self.size = len(mentions.people)
         spans = token_spans(document, [(quotation.start, quotation.end) for quotation in annotations.quotations])
         quotes = [(start, end) for start, end in spans.tolist()] or [(q.start, q.end) for q in document.quotes]
@@ -59,28 +58,25 @@ class Book:
         self.address = mentions.address | (
             mentions.set_off & words.covered([(i.start, i.end) for i in insets])[mentions.starts]
         )
-        corrected = {chapter: mentions.row[person] for chapter, person in given.narrators.items()}
-        self.narrator = find_narrators(words, mentions, ~self.outer.spoken, finders.narrators, corrected)
+        self.narrator = find_narrators(words, mentions, ~self.outer.spoken, finders.narrators)
         self.tellers = tellers(annotations, mentions)
         self.narrator = with_tellers(self.narrator, words, mentions, self.tellers)
-        unnamed = (self.narrator == UNNAMED) & ~np.isin(words.chapter[words.paragraph_edges[:-1]], list(corrected))
-        self.narrator[unnamed] = mentions.row[given.unnamed]
+        self.narrator[self.narrator == UNNAMED] = mentions.row[unnamed]
         self.evidence = weigh_clues(words, mentions, finders.genders)
         self.stated = np.tanh((self.evidence[:, 0] - self.evidence[:, 1]) / (2 + self.evidence.min(axis=1)))
         uses = np.bincount(mentions.known, mentions.named, self.size)
         self.sounds = np.bincount(mentions.known, mentions.read_gender * mentions.named, self.size) / (uses + 0.2)
         self.sounds = np.where(np.abs(self.stated) > FIRM, self.stated, self.sounds)
         self.fame = np.log1p(uses) / np.log(2 + uses.max())
-        self._settle(given)
+        self._settle()
         self.antecedents = mentions.links(annotations.antecedents) if annotations.antecedents else self._chain_links()
         self.speaker_links = {level: self._speaker_links(level) for level in (self.outer, self.inner)}
 
-    def _settle(self, given: Given) -> None:
+    def _settle(self) -> None:
         mentions = self.mentions
         narrator = self.narrator[self.words.paragraph[mentions.starts]]
         narrating = mentions.is_first & ~self.outer.spoken[mentions.starts]
-        overruled = np.isin(mentions.sites.chapter, list(given.narrators))
-        self.person = np.where(narrating & ((mentions.known == NOBODY) | overruled), narrator, mentions.known)
+        self.person = np.where(narrating & (mentions.known == NOBODY), narrator, mentions.known)
         self.settled = narrating | (mentions.known != NOBODY)
         self.is_they = np.zeros(self.size, dtype=bool)
         if self.trusted:
@@ -93,8 +89,6 @@ class Book:
         else:
             for index, person in singular_they(self.words, mentions, self.evidence).items():
                 self.person[index], self.settled[index], self.is_they[person] = person, True, True
-        for index in given.mentions:
-            self.person[index], self.settled[index] = mentions.known[index], True
 
     def _chain_links(self) -> csr_array:
         chains = defaultdict(list)

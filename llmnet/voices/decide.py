@@ -14,7 +14,7 @@ from llmnet.voices.book import Book
 from llmnet.voices.fitted import load_models
 from llmnet.voices.gender import ENOUGH, gender_of, tally
 from llmnet.voices.mentions import NOBODY
-from llmnet.voices.model import Given, Line, Person, Told, Voices
+from llmnet.voices.model import Line, Person, Told, Voices
 from llmnet.voices.reading import Reading
 from llmnet.voices.stated import parties
 from llmnet.voices.tables import ranked
@@ -24,7 +24,6 @@ from llmnet.voices.words import Words
 SPEAKER, PRONOUN, DESCRIPTION = 0.3, 0.4, 0.5
 """The probability below which a speaker or an addressee stays empty, and a mention goes to nobody."""
 SUREST = 0.99
-_NOTHING_GIVEN = Given()
 
 
 def _likeliest(beliefs: csr_array, least: float | np.ndarray) -> tuple[Indices, np.ndarray]:
@@ -110,7 +109,6 @@ def find_voices(
     annotations: Annotations,
     sites: Sites,
     owners: Sequence[Person | None],
-    given: Given = _NOTHING_GIVEN,
     *,
     by_majority: bool = False,
 ) -> Voices:
@@ -122,7 +120,7 @@ def find_voices(
     if not document.words:
         return Voices(tuple(owners), (), (), {})
     finders, networks = load_models()
-    book = Book(document, annotations, sites, owners, finders, given, by_majority=by_majority)
+    book = Book(document, annotations, sites, owners, finders, by_majority=by_majority)
     reading = Reading(book)
     reading.run(networks)
     rows, chances = _likeliest(reading.beliefs, np.where(book.mentions.is_pronoun, PRONOUN, DESCRIPTION))

@@ -1,7 +1,7 @@
 """What is decided about a book's voices."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
 
@@ -18,15 +18,6 @@ class Unnamed(Enum):
 
 Person = int | Unnamed
 """One of the caller's numbered people, or the narrator whom the text does not name."""
-
-
-@dataclass(frozen=True)
-class Given:
-    """What a user has settled: some mentions by index, the narrators of some chapters, and who the unnamed one is."""
-
-    mentions: Mapping[int, Person | None] = field(default_factory=dict)
-    narrators: Mapping[int, Person] = field(default_factory=dict)
-    unnamed: Person = Unnamed.NARRATOR
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,6 @@ Each use of a name is evidence for or against its bearer: a narrator is called b
 narration or in their own speeches. The narrators are the path with the most evidence, less the cost of each change.
 """
 
-from collections.abc import Mapping
 from itertools import compress
 
 import numpy as np
@@ -180,10 +179,8 @@ def _choose(evidence: np.ndarray, costs: np.ndarray, needed: float) -> Indices:
     return np.array(kept)[_best_path(evidence[:, kept], costs)[0]][begins.cumsum() - 1]
 
 
-def find_narrators(
-    words: Words, mentions: Mentions, told: np.ndarray, model: Trees, given: Mapping[int, int]
-) -> Indices:
-    """The narrator of each paragraph, as a row of the roster. `given` settles it for some chapters."""
+def find_narrators(words: Words, mentions: Mentions, told: np.ndarray, model: Trees) -> Indices:
+    """The narrator of each paragraph, as a row of the roster."""
     narrated = first_person(words, told)
     narrators = np.where(narrated, UNNAMED, NOBODY)
     chapters = words.chapter[words.paragraph_edges[:-1]]
@@ -221,6 +218,4 @@ def find_narrators(
             )
             length = np.diff(words.paragraph_edges)[own].sum()
             narrators[own] = candidates[_choose(evidence, costs[own], min(1 + length / 10_000, FIRST))]
-    for chapter, person in given.items():
-        narrators[chapters == chapter] = person
     return narrators

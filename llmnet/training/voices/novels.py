@@ -18,7 +18,7 @@ from llmnet.sites import Sites, locate
 from llmnet.text.document import Document, Quote
 from llmnet.voices.book import Book
 from llmnet.voices.fitted import Finders
-from llmnet.voices.model import Given, Person, Unnamed
+from llmnet.voices.model import Person, Unnamed
 
 EXCERPTS, LONG_EXCERPT = (300, 600, 2000), 12_000
 """The tokens in each novel's short excerpts, and in the one that is trained on with less from the reader."""
@@ -44,8 +44,8 @@ class Novel:
 
     def book(self, finders: Finders) -> Book:
         """The novel made ready for reading, with its narrator right if it has only one."""
-        given = Given(unnamed=self.narrators[0] if len(self.narrators) == 1 else Unnamed.NARRATOR)
-        return Book(self.document, self.annotations, self.sites, self.owners, finders, given)
+        unnamed = self.narrators[0] if len(self.narrators) == 1 else Unnamed.NARRATOR
+        return Book(self.document, self.annotations, self.sites, self.owners, finders, unnamed)
 
     def without_links(self) -> "Novel":
         """The novel as a folder holds it that has only the chains and each quotation's likeliest speaker."""
