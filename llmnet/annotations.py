@@ -144,6 +144,16 @@ class Decision:
 
 
 @dataclass(frozen=True, slots=True)
+class SceneReading:
+    """A scene as an LLM read it: the names of those `present`, and of the `places` it is in, smallest first."""
+
+    start: int
+    end: int
+    present: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Cell:
     """A value in the answer to a user's task. `span` is where a quote stands, or a mention of a character."""
 
@@ -211,6 +221,7 @@ class Annotations:
     """The guesses behind the chains and behind each quotation's `speaker`, where the extractor has them."""
     passages: tuple[ReadPassage, ...] = ()
     claims: tuple[Claim, ...] = ()
+    scenes: tuple[SceneReading, ...] = ()
 
     def decisions_under(self, rules: str) -> tuple[Decision, ...]:
         """The decisions that apply. LLM-Coref as published has no review of its cast."""

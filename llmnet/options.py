@@ -10,11 +10,12 @@ Method = Literal["cascade", "llm-coref", "llm-e2e", "hybrid"]
 Unit = Literal["tokens", "sentences", "paragraphs"]
 WindowRule = Literal["distance", "renard"]
 Rules = Literal["default", "paper"]
-TieKind = Literal["cooccurrence", "conversation"]
+TieKind = Literal["cooccurrence", "conversation", "scene"]
+PlaceLevel = Literal["room", "house", "named", "town", "region", "country"]
 
 
 class BuildOptions(BaseModel):
-    """How aliases are unified and what counts as a tie.
+    """How aliases are unified, what counts as a tie, and how finely itineraries tell places apart.
 
     In tokens, two mentions co-occur if their first tokens are at most `window` apart (32 by default). In sentences or
     paragraphs, they do if they lie within `window` consecutive ones (1 by default: the same one).
@@ -27,6 +28,7 @@ class BuildOptions(BaseModel):
     window_rule: WindowRule = "distance"
     rules: Rules = "default"
     ties: TieKind = "cooccurrence"
+    place_level: PlaceLevel = "named"
 
     @model_validator(mode="before")
     @classmethod
@@ -62,6 +64,8 @@ class BuildOptions(BaseModel):
         """What a tie's weight counts, as a phrase."""
         if self.ties == "conversation":
             return "turns of speech addressed by one to the other"
+        if self.ties == "scene":
+            return "scenes in which both are present"
         if self.unit != "tokens":
             where = f"in the same {self.unit[:-1]}" if self.window == 1 else f"within {self.window} {self.unit}"
             return f"pairs of mentions {where}"

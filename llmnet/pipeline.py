@@ -16,7 +16,7 @@ from llmnet.corrections.file import CastFile, read_cast_file
 from llmnet.corrections.inferred import Inferred
 from llmnet.corrections.model import Corrections
 from llmnet.errors import LlmnetError, UsageError
-from llmnet.options import BuildOptions, Rules, TieKind, Unit, WindowRule
+from llmnet.options import BuildOptions, PlaceLevel, Rules, TieKind, Unit, WindowRule
 from llmnet.output.files import write_folder
 from llmnet.output.folder import CAST, check_destination, locked, stale_corpus, stray_cast_files
 from llmnet.output.lookup import Evidence, find_evidence
@@ -25,10 +25,12 @@ from llmnet.output.presented import Result
 from llmnet.output.replacement import check_coverage, check_text, earlier_result, with_earlier_tasks
 from llmnet.output.stored import Stored, describe_run, read_stored
 from llmnet.output.upgrade import upgrade_notices
-from llmnet.places import build_geography
+from llmnet.places import build_geography, enclose
 from llmnet.progress import Progress, silent
 from llmnet.relations.referents import with_kin
 from llmnet.result import text_hash
+from llmnet.scenes import Scene, find_scenes, rooms_in_scenes
+from llmnet.scenes.edits import correct_scenes, scene_faults
 from llmnet.text import Document, read_book
 from llmnet.text.books import is_unpacked_epub
 
@@ -47,11 +49,13 @@ def extract(
     coref: bool = True,
     places: "Places" = True,
     relations: Literal["bundled", "llm"] | None = None,
+    scenes: Literal["bundled", "llm"] | None = None,
     window: int | None = None,
     unit: Unit | None = None,
     window_rule: WindowRule | None = None,
     rules: Rules | None = None,
     ties: TieKind | None = None,
+    place_level: PlaceLevel | None = None,
     encoding: str | None = None,
     chapters: str | None = None,
     task: AnyPath | Sequence[AnyPath] | None = None,
@@ -73,9 +77,11 @@ def extract(
     if llm and llm_options:
         raise UsageError(f"Give either llm or {next(iter(llm_options))}, not both.")
     llm = llm or llm_settings(**llm_options)
-    options = BuildOptions().changed(window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+    options = BuildOptions().changed(
+        window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties, place_level=place_level
+    )
     tasks = methods.task_files(task)
-    details = methods.asked_of_llm(relations=relations)
+    details = methods.asked_of_llm(relations=relations, scenes=scenes)
     if not callable(method):
         method = methods.choose_method(
             method, llm, coref=coref, places=places, options=options, tasks=tasks, details=details
@@ -148,13 +154,16 @@ def build(
     window_rule: WindowRule | None = None,
     rules: Rules | None = None,
     ties: TieKind | None = None,
+    place_level: PlaceLevel | None = None,
     progress: Progress = silent,
 ) -> Result:
     """Rewrite an output folder from its annotations and `cast.yaml`. Options that are not given stay as they were."""
     progress("building the cast", 0, 1)
     folder = _path(folder)
     with locked(folder):
-        result = _open(folder, window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties)
+        result = _open(
+            folder, window=window, unit=unit, window_rule=window_rule, rules=rules, ties=ties, place_level=place_level
+        )
         write_folder(result, folder, progress)
     return _announced(result, folder)
 
@@ -177,12 +186,22 @@ def assemble(
     options: BuildOptions | None = None,
     corrections: Corrections | None = None,
     inferred: Inferred | None = None,
+    *,
+    scenes: bool = True,
 ) -> Result:
-    """Everything that follows from the annotations. It loads no model and touches no file."""
+    """Everything that follows from the annotations. It does not read the book again, and touches no file.
+
+    Without `scenes`, they are found only if the ties need them.
+    """
     options, corrections = options or BuildOptions(), corrections or Corrections()
     cast = correct(inferred or _infer(document, annotations, options), corrections)
     geography = build_geography(document, annotations, cast, corrections)
-    return Result(document, annotations, cast, geography, corrections, options)
+    found: tuple[Scene, ...] = ()
+    if scenes or options.ties == "scene":
+        found = find_scenes(document, cast, geography, annotations.scenes)
+        found = correct_scenes(found, document, cast, geography, corrections)
+        geography = enclose(geography, rooms_in_scenes(found, geography))
+    return Result(document, annotations, cast, geography, corrections, options, scenes=found)
 
 
 def _infer(document: Document, annotations: Annotations, options: BuildOptions) -> Inferred:
@@ -220,7 +239,10 @@ class Opened:
         if not checked:
             check_against_text(file, self.stored.document, self.text_hash, self.names)
         result = self._assemble(file.corrections)
-        faults = faults_of(file.corrections, result.changes, lambda: _names(result))
+        faults = [
+            *faults_of(file.corrections, result.changes, lambda: _names(result)),
+            *scene_faults(file.corrections, result.cast, result.geography),
+        ]
         faults += result.relationships.faults if file.corrections.of("relations", "attitudes") else ()
         brief = replace(file, path=Path(file.path.name))
         unused = [*notices, *(brief.at(line, message.strip()) for line, message in sorted(set(faults)))]

@@ -26,10 +26,9 @@ from llmnet.network import (
 )
 from llmnet.network.speech import Turn, find_turns, speech_graph
 from llmnet.options import BuildOptions
-from llmnet.places import Stop, itineraries
 from llmnet.places.model import Geography
 from llmnet.relations import Attitude, Relation, Relationships, build_relationships
-from llmnet.scenes import Scene, find_scenes
+from llmnet.scenes import Scene, Stop, itineraries, scene_ties
 from llmnet.scenes.journeys import Journey, journeys
 from llmnet.text.document import Document
 from llmnet.text.doubts import reading_doubts
@@ -42,7 +41,7 @@ def text_hash(text: str) -> str:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
-    """A book's cast, places and network. `run` is what `run.json` holds. The rest is computed on first use."""
+    """A book's cast, places, scenes and network. `run` is what `run.json` holds. The rest is computed on first use."""
 
     document: Document
     annotations: Annotations
@@ -51,6 +50,7 @@ class Result:
     corrections: Corrections = field(default_factory=Corrections)
     options: BuildOptions = field(default_factory=BuildOptions)
     run: Mapping[str, Any] = field(default_factory=dict)
+    scenes: tuple[Scene, ...] = ()
 
     @property
     def has_positions(self) -> bool:
@@ -67,6 +67,8 @@ class Result:
             notices.append("No characters were found, so the tables are empty.")
         elif self.options.ties == "conversation" and not self.weights:
             notices.append("No quotation has both a known speaker and a known addressee, so there are no ties.")
+        elif self.options.ties == "scene" and not self.weights:
+            notices.append("No scene has two characters present, so there are no ties.")
         notices += self.run.get("changed_by_upgrade", ())
         return notices + self.reading_doubts + list(self.run.get("unused_corrections", ()))
 
@@ -93,6 +95,8 @@ class Result:
     @cached_property
     def ties(self) -> Ties:
         """The weights `by_chapter`, and the `passages(first_id, second_id)` behind each tie."""
+        if self.options.ties == "scene":
+            return scene_ties(self.scenes)
         return find_ties(self.document, self.annotations, self.cast, self.options)
 
     @cached_property
@@ -151,11 +155,6 @@ class Result:
         return self.relationships.attitudes
 
     @cached_property
-    def scenes(self) -> tuple[Scene, ...]:
-        """The scenes in text order, each with who is present and where it is."""
-        return find_scenes(self.document, self.cast, self.geography)
-
-    @cached_property
     def journeys(self) -> dict[str, Journey]:
         """For each character id, their waypoints on the map and the `distance` in kilometres."""
         return journeys(self.scenes, self.geography)
@@ -163,7 +162,7 @@ class Result:
     @cached_property
     def itineraries(self) -> dict[str, tuple[Stop, ...]]:
         """For each character id, their stops in text order, each with its chapter and its place's id."""
-        return itineraries(self.geography)
+        return itineraries(self.scenes, self.geography, self.options.place_level)
 
     def __repr__(self) -> str:
         counts = f"{len(self.characters)} characters, {len(self.weights)} ties, {len(self.geography.places)} places"

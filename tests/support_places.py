@@ -6,6 +6,7 @@ name another relation, or `INVALID` or `PAST`.
 """
 
 import re
+from dataclasses import replace
 
 from llmnet.annotations import Annotations, Mention, Pair, PairLabels, PlaceMention
 from llmnet.cast.model import Cast, Character
@@ -82,7 +83,5 @@ def travelled(*names):
     """Anne has one scene in each chapter, at each of these places in turn."""
     result = mark(chapters(*(f"{{Anne}} went to [{name}|GPE]." for name in names)))
     visits = zip(result.document.layout.chapters, names, strict=True)
-    vars(result)["scenes"] = tuple(
-        Scene(c.number, c.number, c.start, c.end, ("anne",), slug(name)) for c, name in visits
-    )
-    return result
+    scenes = tuple(Scene(c.number, c.number, c.start, c.end, ("anne",), slug(name)) for c, name in visits)
+    return replace(result, scenes=scenes)

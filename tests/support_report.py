@@ -2,12 +2,14 @@
 
 import random
 import re
-from itertools import pairwise
+from dataclasses import replace
+from itertools import groupby, pairwise
 
 from llmnet.annotations import Annotations, GraphCharacter, Mention, PassageGraph
 from llmnet.cast.model import Cast, Character
 from llmnet.output.presented import Result
 from llmnet.places.model import Geography, Place, Placement
+from llmnet.scenes import Scene
 from llmnet.text import make_document
 from llmnet.text.document import Chapter, Layout
 
@@ -77,6 +79,16 @@ def make_result(text=TEXT, people=PEOPLE, title="The Mill", gaps=(), **more):
         ]
     geography = Geography(tuple(places), tuple(sorted(placements, key=lambda p: p.character_span)))
     return Result(document, Annotations(gaps=gaps), Cast(tuple(cast)), geography, **more)
+
+
+def staged_result(*arguments, **options):
+    """`make_result`, in which each paragraph with a place opens a scene."""
+    result, scenes = make_result(*arguments, **options), []
+    for (start, end), run in groupby(result.geography.placements, lambda placement: placement.place_span):
+        own, opening = list(run), result.document.text.rfind("\n", 0, start) + 1
+        present = tuple(placement.character for placement in own)
+        scenes.append(Scene(len(scenes) + 1, own[0].chapter, opening, end, present, own[0].place))
+    return replace(result, scenes=tuple(scenes))
 
 
 def graph_result():

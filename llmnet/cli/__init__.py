@@ -29,6 +29,7 @@ COMMANDS = {
     "train": "Rebuild the bundled model.",
     "train-cast": "Refit the models that decide who is who.",
     "train-kin": "Refit the models that find kinship.",
+    "train-scenes": "Refit the models that find scenes, who is in them and where.",
     "train-voices": "Refit the models that decide who narrates, speaks and is meant.",
 }
 """Each name is a module of this package, with a function `command` or a typer `app`."""

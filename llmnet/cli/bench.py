@@ -9,6 +9,7 @@ from llmnet.cli import bench_common as common
 from llmnet.cli.bench_documents import Documents, Limit, chosen
 from llmnet.cli.bench_litbank import degrade, litbank
 from llmnet.cli.bench_relations import families, relations
+from llmnet.cli.bench_scenes import encounters, whereabouts
 from llmnet.cli.llm_options import llm_options
 from llmnet.cli.terminal import progress_bar
 from llmnet.datasets.litbank import Split
@@ -19,6 +20,8 @@ app.command()(litbank)
 app.command()(degrade)
 app.command()(families)
 app.command()(relations)
+app.command()(encounters)
+app.command()(whereabouts)
 
 
 @app.command()

@@ -15,6 +15,7 @@ def command(
     window_rule: shared.WindowRule = None,
     rules: shared.Rules = None,
     ties: shared.Ties = None,
+    place_level: shared.PlaceLevel = None,
     metadata: shared.Metadata = None,
     group_by: shared.GroupBy = None,
 ) -> None:
@@ -24,6 +25,7 @@ def command(
     it last was in this folder.
     """
     options: dict[str, Any] = {"window": window, "unit": unit, "window_rule": window_rule, "rules": rules, "ties": ties}
+    options["place_level"] = place_level
     options = {name: value for name, value in options.items() if value is not None}
     if (folder / "corpus.json").exists():
         from llmnet.cli import corpus

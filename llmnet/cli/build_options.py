@@ -30,7 +30,11 @@ Rules = Annotated[
 ]
 Ties = Annotated[
     options.TieKind | None,
-    _for_network("What a tie counts: mentions near each other (the default), or turns of speech."),
+    _for_network("What a tie counts: mentions near each other (the default), turns of speech, or shared scenes."),
+]
+PlaceLevel = Annotated[
+    options.PlaceLevel | None,
+    typer.Option(help="How finely itineraries tell places apart. Default: named, the smallest place with a name."),
 ]
 Metadata = Annotated[Path | None, for_corpus("A table to join, with one row for each book.", metavar="CSV")]
 GroupBy = Annotated[str | None, for_corpus("A metadata column to compare groups by.", metavar="COLUMN")]

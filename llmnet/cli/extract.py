@@ -37,11 +37,16 @@ def command(
         Literal["bundled", "llm"] | None,
         typer.Option(help="bundled, the default, finds kin. llm adds friends, enemies and the like, and warmth."),
     ] = None,
+    scenes: Annotated[
+        Literal["bundled", "llm"] | None,
+        typer.Option(help="Who finds the scenes, their people and their places. Default: bundled."),
+    ] = None,
     window: shared.Window = None,
     unit: shared.Unit = None,
     window_rule: shared.WindowRule = None,
     rules: shared.Rules = None,
     ties: shared.Ties = None,
+    place_level: shared.PlaceLevel = None,
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="For a file that is not UTF-8, UTF-16 or Windows-1252.")
     ] = None,
@@ -68,7 +73,7 @@ def command(
     if places and no_places:
         raise UsageError("--places and --no-places contradict each other. Keep one.")
     if extractor and (
-        method or no_coref or places or no_places or ("model" in llm and not task and relations != "llm")
+        method or no_coref or places or no_places or ("model" in llm and not task and "llm" not in (relations, scenes))
     ):
         raise UsageError(
             "--extractor is the whole method. Drop --method, --no-coref, --places and, without --task, --model."
@@ -79,11 +84,13 @@ def command(
         "coref": not no_coref,
         "places": "llm" if places == "llm" else not no_places,
         "relations": relations,
+        "scenes": scenes,
         "window": window,
         "unit": unit,
         "window_rule": window_rule,
         "rules": rules,
         "ties": ties,
+        "place_level": place_level,
         "encoding": encoding,
         "chapters": chapters,
         "overwrite": overwrite,

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from llmnet.cli.build_options import PlaceLevel
 from llmnet.cli.terminal import console, printable, warn
 from llmnet.errors import UsageError
 
@@ -24,18 +25,19 @@ def command(
     chapters: Annotated[str | None, typer.Option(help="Draw only the network, of chapters such as 7 or 1-18.")] = None,
     character: Annotated[
         list[str] | None,
-        typer.Option(help="Whose itinerary and map to draw. May be repeated. [default: the first four]"),
+        typer.Option(help="Whose itinerary, line and map to draw. May be repeated. [default: the first few]"),
     ] = None,
     pair: Annotated[
         tuple[str, str] | None, typer.Option(metavar="NAME NAME", help="Also draw these two through the book.")
     ] = None,
+    place_level: PlaceLevel = None,
     seed: Annotated[int, typer.Option(min=0, help="Another number may give the network another layout.")] = 0,
     font: Annotated[str | None, typer.Option(help="An installed font, such as one for another script.")] = None,
     dpi: Annotated[int, typer.Option(min=50, max=1200, help="The resolution of PNG files.")] = 300,
 ) -> None:
     """Draw figures for print.
 
-    They are the network, presence by chapter and, if the book has placements, itineraries.
+    They are the network, presence by chapter and, if any scene has a place, itineraries and story lines.
     """
     from llmnet.output.figures import write_figures
     from llmnet.pipeline import load
@@ -43,7 +45,7 @@ def command(
     span = re.fullmatch("([0-9]{1,9})(?:[-–]([0-9]{1,9}))?", chapters or "")
     if chapters is not None and not span:
         raise UsageError(f"--chapters cannot be {chapters!r}. Write it as 7 or 1-18.")
-    result = load(folder)
+    result = load(folder, place_level=place_level)
     with warnings.catch_warnings(record=True) as caught:
         paths = write_figures(
             result,

@@ -45,7 +45,7 @@ def command(
     for passage in passages if everything else passages[:limit]:
         where = f"{names[passage.chapter]}, {passage.start}-{passage.end}"
         console.print("\n" + printable(f"{where} ({passage.note})" if passage.note else where), style="cyan")
-        console.print(_marked(passage, offsets) if result.has_positions else _opening(passage))
+        console.print(_marked(passage, offsets) if passage.marks else _opening(passage))
     if not everything and len(passages) > limit:
         console.print(
             f"\nThese are the first {limit:,} of {len(passages):,} passages. Use --all or --chapter for others."

@@ -51,7 +51,9 @@ def combine(out: Path, manifest: Manifest, outcomes: Sequence[Outcome], metadata
         profiles[name] = read_profile(folder) | {"characters": len(tables.characters)}
         books[name] |= count_book(folder, tables) | profiles[name] | {"method": run["method"], "model": run["model"]}
         books[name]["title"] = metadata.cell(name, "title") or run.get("title") or name
-        networks.add(tuple(run["options"].get(option) for option in BuildOptions.model_fields))
+        networks.add(
+            tuple(run["options"].get(option) for option in BuildOptions.model_fields if option != "place_level")
+        )
         if (original := by_text.setdefault(run["text_sha256"], name)) != name:
             books[name]["copy_of"] = original
         else:

@@ -127,13 +127,13 @@ def build_corpus(
 def _extraction_options(options: dict[str, Any]) -> dict[str, Any]:
     """The options checked and spelled out, with paths that hold in any worker."""
     extraction = {name: options.pop(name, default) for name, default in _EXTRACTION_DEFAULTS.items()}
-    relations = options.pop("relations", None)
+    relations, scenes = options.pop("relations", None), options.pop("scenes", None)
     llm, tasks = options.pop("llm", None), [_absolute(path) for path in task_files(options.pop("task", None))]
     if llm and options:
         raise UsageError(f"Give either llm or {next(iter(options))}, not both.")
     if llm := llm or llm_settings(**options):
         llm = llm.model_copy(update={name: _absolute(value) for name, value in llm if isinstance(value, Path)})
-    details = asked_of_llm(relations=relations)
+    details = asked_of_llm(relations=relations, scenes=scenes)
     extraction |= dict.fromkeys(details, "llm")
     if not callable(extraction["method"]):
         extraction["method"] = choose_method(

@@ -44,6 +44,11 @@ RECORDS = {
         required=(*_TWO, "warmth"),
         selects=True,
     ),
+    "scenes": Record(
+        "{chapters: 8-11, place: Netherfield, absent: [Wickham]}",
+        {"present": "characters", "absent": "characters", "place": "somewhere", "cut": ("start", "join")},
+        selects=True,
+    ),
     "places.assign": Record("{name: the house, chapters: 4, to: Randalls}", {"to": "somewhere"}, ("to",), selects=True),
 }
 

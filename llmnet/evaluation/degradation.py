@@ -134,7 +134,7 @@ def _study(gold: Gold, options: BuildOptions, repeats: int, seed: int) -> Iterat
     document, network = parse_text(excerpt.text), gold_network(gold, options)
 
     def measure(labels: Labels) -> dict[str, float]:
-        result = assemble(document, as_annotations(excerpt.text, labels), options)
+        result = assemble(document, as_annotations(excerpt.text, labels), options, scenes=False)
         return network_scores(result_network(result), network) | task_scores(labels, truth)
 
     intact = measure(truth)

@@ -121,7 +121,7 @@ def _finish(system: System, texts: Texts, model_pass: _Pass, options: BuildOptio
             annotations = with_gold_chains(annotations, texts.golds[key])
         if not system.coref:
             annotations = names_only(annotations)
-        results[key] = assemble(texts.documents[key], annotations, options.changed(rules=system.rules))
+        results[key] = assemble(texts.documents[key], annotations, options.changed(rules=system.rules), scenes=False)
     transcripts = {key: one.transcript for key, one in done.items() if isinstance(one, Extraction) and one.transcript}
     seconds += time.perf_counter() - started
     return Run(results, Effort(seconds, _usage(done), failures, gaps, provenance, transcripts))

@@ -7,6 +7,7 @@ from llmnet.output.csv_file import Table, write_csv
 from llmnet.output.network_tables import network_tables
 from llmnet.output.place_tables import place_tables
 from llmnet.output.relation_tables import relation_tables
+from llmnet.output.scene_tables import scene_tables
 from llmnet.output.tables import cast_tables
 from llmnet.output.task_tables import task_tables
 from llmnet.result import Result
@@ -16,6 +17,7 @@ SOURCES: list[Callable[[Result], dict[str, Table]]] = [
     network_tables,
     place_tables,
     relation_tables,
+    scene_tables,
     task_tables,
 ]
 

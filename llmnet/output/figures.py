@@ -5,10 +5,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from llmnet.output.figures_chapters import draw_itineraries, draw_presence, find_stays
+from llmnet.output.figures_chapters import draw_itineraries, draw_presence
 from llmnet.output.figures_map import draw_map, travellers
 from llmnet.output.figures_network import draw_network
 from llmnet.output.figures_pair import draw_pair, find_pair
+from llmnet.output.figures_storylines import draw_storylines
 from llmnet.output.figures_style import to_bytes
 from llmnet.output.lookup import find_character
 from llmnet.output.palette import MAIN_CHARACTERS
@@ -20,6 +21,7 @@ __all__ = [
     "draw_network",
     "draw_pair",
     "draw_presence",
+    "draw_storylines",
     "save_figure",
     "to_bytes",
     "write_figures",
@@ -55,8 +57,9 @@ def write_figures(
     figures = {name: draw_network(result, top=top, min_weight=min_weight, chapters=chapters, seed=seed, font=font)}
     if not chapters:
         figures["presence"] = draw_presence(result, top=top, font=font)
-    if characters or (not chapters and find_stays(result)):
+    if characters or (not chapters and result.itineraries):
         figures["itineraries"] = draw_itineraries(result, characters=characters, font=font)
+        figures["storylines"] = draw_storylines(result, characters=characters, font=font)
     mapped = [name for name in characters if find_character(result, name).id in result.journeys]
     if mapped or (not characters and not chapters and travellers(result)):
         figures["map"] = draw_map(result, characters=mapped, font=font)

@@ -16,6 +16,9 @@ Shape = tuple[tuple[float, float], ...]
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933")
 """Okabe and Ito's colours for colour-blind readers, with an olive for their yellow, which is lost on white."""
 
+LINE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#3b3b3b", "#56b4e9", "#999933")
+"""The same for the lines of characters, in an order that keeps the first few furthest apart."""
+
 
 def _shape(corners: int, turn: float = 0, radii: tuple[float, ...] = (1,)) -> Shape:
     """A closed polygon with the area of the unit circle. Its first corner is `turn` steps round from the top."""

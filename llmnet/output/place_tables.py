@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from llmnet.output.csv_file import Table
 from llmnet.output.evidence import excerpts_of_placements
-from llmnet.places import Mobility, itineraries
+from llmnet.places import Mobility
 from llmnet.places.model import Place
 from llmnet.result import Result
 from llmnet.scenes.journeys import Journey
@@ -22,7 +22,6 @@ _PLACEMENTS = (
     "character_start", "character_end", "place_start", "place_end", "chapter",
     "character_text", "place_text", "evidence",
 )  # fmt: skip
-_ITINERARIES = ("character", "step", "chapter", "place", "place_name", "relations", "placements", "start", "end")
 
 
 def mobility_cells(mobility: Mobility | None) -> tuple[object, ...]:
@@ -47,7 +46,6 @@ def place_tables(result: Result) -> dict[str, Table]:
     return {
         "places": Table(_PLACES, places),
         "placements": Table(_PLACEMENTS, _placement_rows(result)),
-        "itineraries": Table(_ITINERARIES, _itinerary_rows(result)),
     }
 
 
@@ -62,22 +60,3 @@ def _placement_rows(result: Result) -> Iterator[tuple[object, ...]]:
         texts = (result.document.phrase(*span) for span in spans)
         labels = p.relation, p.temporal_span, p.narrative_tense
         yield p.character, p.place, *labels, *p.character_span, *p.place_span, p.chapter, *texts
-
-
-def _itinerary_rows(result: Result) -> Iterator[tuple[object, ...]]:
-    names = {place.id: place.name for place in result.geography.places}
-    stops = itineraries(result.geography)
-    for character in result.cast.characters:
-        for step, stop in enumerate(stops.get(character.id, ()), 1):
-            span = stop.placements[0].place_span[0], stop.placements[-1].place_span[1]
-            relations = "|".join(stop.relations)
-            yield (
-                character.id,
-                step,
-                stop.chapter,
-                stop.place,
-                names[stop.place],
-                relations,
-                len(stop.placements),
-                *span,
-            )

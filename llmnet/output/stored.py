@@ -102,7 +102,8 @@ def read_stored(folder: Path) -> Stored:
     except (KeyError, TypeError, ValueError):
         raise _damaged(folder / ANNOTATIONS) from None
     try:
-        options = BuildOptions.model_validate({name: run["options"][name] for name in BuildOptions.model_fields})
+        given = {"place_level": BuildOptions().place_level, **run["options"]}  # folders of 0.2.0 lack it
+        options = BuildOptions.model_validate({name: given[name] for name in BuildOptions.model_fields})
     except (KeyError, TypeError, ValueError):
         raise _damaged(folder / RUN) from None
     return Stored(make_document(text, layout), annotations, options, run)

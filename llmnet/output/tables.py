@@ -1,6 +1,7 @@
 """The tables of characters, mentions, ties, chapters, quotations and narration."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 
 from llmnet.output.csv_file import Table
@@ -27,6 +28,7 @@ def cast_tables(result: Result) -> dict[str, Table]:
                 *MOBILITY_COLUMNS,
                 "narrator",
                 *JOURNEY_COLUMNS,
+                "scenes",
             ),
             _characters,
         ),
@@ -40,8 +42,9 @@ def cast_tables(result: Result) -> dict[str, Table]:
 
 
 def _characters(result: Result) -> Rows:
-    """What was not measured is empty rather than 0: mentions after LLM-E2E, and mobility where there are no places."""
+    """What was not measured is empty rather than 0: mentions and scenes after LLM-E2E, mobility without places."""
     moves = mobility(result.geography)
+    scenes = Counter(character for scene in result.scenes for character in scene.present)
     for character in result.cast.characters:
         node = result.network.nodes[character.id]
         yield (
@@ -51,6 +54,7 @@ def _characters(result: Result) -> Rows:
             *(cell if result.geography.places else None for cell in mobility_cells(moves.get(character.id))),
             int(character.narrator),
             *journey_cells(result.journeys.get(character.id)),
+            scenes[character.id] if result.has_positions else None,
         )
 
 

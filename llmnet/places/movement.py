@@ -1,13 +1,11 @@
-"""What placements add up to: itineraries, mobility, indoor share and the character-place graph."""
+"""What placements add up to: mobility, indoor share and the character-place graph."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
 from math import comb
 from typing import TYPE_CHECKING
 
-from llmnet.annotations import Relation
 from llmnet.cast.model import Cast
 from llmnet.places.model import Geography, Placement
 
@@ -16,20 +14,6 @@ if TYPE_CHECKING:
 
 SAMPLE = 20
 """The number of IN placements at which characters' mobility is compared."""
-
-
-@dataclass(frozen=True, slots=True)
-class Stop:
-    """A run of one character's ongoing placements at one place within a chapter."""
-
-    chapter: int
-    place: str
-    placements: tuple[Placement, ...]
-
-    @property
-    def relations(self) -> tuple[Relation, ...]:
-        """How the character stands to the place, in order and without repeats, such as TO, IN, FROM."""
-        return tuple(relation for relation, _ in groupby(p.relation for p in self.placements))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +41,6 @@ def _by_character(placements: Iterable[Placement]) -> dict[str, list[Placement]]
     for placement in placements:
         grouped[placement.character].append(placement)
     return grouped
-
-
-def itineraries(geography: Geography) -> dict[str, tuple[Stop, ...]]:
-    """Each character's stops in text order, by character id. What has already happened is left out."""
-    ongoing = _by_character(p for p in geography.placements if p.narrative_tense == "ONGOING")
-    return {
-        character: tuple(Stop(*key, tuple(run)) for key, run in groupby(placements, lambda p: (p.chapter, p.place)))
-        for character, placements in ongoing.items()
-    }
 
 
 def expected_distinct(counts: Iterable[int], sample: int) -> float | None:

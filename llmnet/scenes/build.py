@@ -1,26 +1,103 @@
-"""From the cast and its placements to scenes."""
+"""From the cast and its places to scenes."""
 
-from collections import Counter
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+import numpy as np
+
+from llmnet.annotations import SceneReading
 from llmnet.cast.model import Cast
 from llmnet.places.model import Geography
+from llmnet.scenes.chain import best_sites
+from llmnet.scenes.fitted import Locator, divide, load_models
 from llmnet.scenes.model import Scene
+from llmnet.scenes.readings import Reader, with_readings
+from llmnet.scenes.sites import is_site, read_sites, site_of
+from llmnet.scenes.story import Story, read_story
+from llmnet.scenes.whereabouts import Setting
 from llmnet.text.document import Document
 
+_SURE_CUT = 0.5
+"""A less likely cut is undone if the company and the place are the same on both sides."""
 
-def find_scenes(document: Document, cast: Cast, geography: Geography) -> tuple[Scene, ...]:
-    """A scene for each chapter, with those who speak in it, at the named place where the narration puts most people."""
-    named = {place.id for place in geography.places if place.scope == "name"}
-    spoken, place, scenes = document.spoken(), None, []
-    for chapter in document.layout.chapters:
-        speakers = {s.speaker for s in cast.speeches if s.kind == "speech" and chapter.start <= s.start < chapter.end}
-        votes = Counter(
-            p.place
-            for p in geography.placements
-            if (p.chapter, p.relation, p.narrative_tense) == (chapter.number, "IN", "ONGOING") and p.place in named
-            if not spoken[document.token_at(p.place_span[0])]
-        )
-        place = max(votes, key=votes.__getitem__, default=place)
-        present = tuple(c.id for c in cast.characters if c.id in speakers)
-        scenes.append(Scene(chapter.number, chapter.number, chapter.start, chapter.end, present, place))
-    return tuple(scenes)
+
+def find_scenes(
+    document: Document, cast: Cast, geography: Geography, readings: Sequence[SceneReading] = ()
+) -> tuple[Scene, ...]:
+    """The scenes of a book, which cover its chapters. Where an LLM has given `readings`, they are followed."""
+    if not document.words or not any(character.mentions for character in cast.characters):
+        return ()
+    models, story = load_models(), read_story(document, cast)
+    on_stage, features = models.wording.read(story)
+    starts, cut, candidates = divide(story, on_stage, models.company.cuts.predict(features))
+    present = models.company.present(candidates, len(starts))
+    given: dict[int, str] = {}
+    if readings:
+        starts, present, given = with_readings(Reader(document, story, cast, geography), readings, starts, present)
+        cut = np.ones(len(starts))
+    sites = read_sites(document, cast, geography, set(given.values()))
+    places = _places(Setting(story, sites, starts, present, cut), given, models.locator)
+    chapters = document.chapter_at(document.starts[starts]).tolist()
+    scenes: list[Scene] = []
+    for start, end, chapter, people, place, chance in zip(
+        starts.tolist(), story.ends(starts).tolist(), chapters, present, places, cut.tolist(), strict=True
+    ):
+        ids = tuple(cast.characters[person].id for person in people.tolist())
+        scene = Scene(len(scenes) + 1, chapter, *document.offsets(start, end), ids, place)
+        if chance < _SURE_CUT and (scenes[-1].present, scenes[-1].place) == (ids, place):
+            scenes[-1] = replace(scenes[-1], end=scene.end)
+        else:
+            scenes.append(scene)
+    return _with_rooms(_covering(scenes), document, story, geography)
+
+
+def _places(setting: Setting, given: Mapping[int, str], locator: Locator) -> list[str | None]:
+    ids, scenes = setting.sites.ids, len(setting.starts)
+    if not ids:
+        return [None] * scenes
+    known = np.zeros((scenes, len(ids)), np.float32)
+    known[list(given), [ids.index(place) for place in given.values()]] = 1
+    best = best_sites(setting.sites, locator.locate(setting, known if given else None))
+    return [ids[site] if site >= 0 else None for site in best.tolist()]
+
+
+def _covering(scenes: Sequence[Scene]) -> list[Scene]:
+    """Scenes that leave no gap within a chapter, so that any offset there is in one."""
+    return [
+        replace(scene, end=following.start) if following and following.chapter == scene.chapter else scene
+        for scene, following in zip(scenes, [*scenes[1:], None], strict=True)
+    ]
+
+
+def _with_rooms(scenes: Sequence[Scene], document: Document, story: Story, geography: Geography) -> tuple[Scene, ...]:
+    """Each scene with the unnamed spot that the narration most often puts its people in, unless that is elsewhere."""
+    starts = [scene.start for scene in scenes]
+    votes: dict[int, Counter[str]] = defaultdict(Counter)
+    quoted = story.quoted[document.token_at([placement.place_span[0] for placement in geography.placements])].tolist()
+    for placement, in_speech in zip(geography.placements, quoted, strict=True):
+        place, at = geography.by_id[placement.place], bisect_right(starts, placement.place_span[0]) - 1
+        if in_speech or (placement.relation, placement.narrative_tense) != ("IN", "ONGOING") or is_site(place):
+            continue
+        fits = place.level in ("room", "house") and site_of(geography, place.id) in (None, scenes[at].place)
+        if fits and placement.character in scenes[at].present:
+            votes[at][place.id] += 1
+    return tuple(
+        replace(scene, room=votes[at].most_common(1)[0][0]) if at in votes else scene for at, scene in enumerate(scenes)
+    )
+
+
+def rooms_in_scenes(scenes: Sequence[Scene], geography: Geography) -> dict[str, str]:
+    """By id, the place that holds each passing room, such as "the room (ch. 27)": that of the scene it is named in.
+
+    A room counts if it is the scene's own, or if someone present is placed at it.
+    """
+    starts = [scene.start for scene in scenes]
+    within = {}
+    for placement in geography.placements if scenes else ():
+        place, scene = geography.by_id[placement.place], scenes[bisect_right(starts, placement.place_span[0]) - 1]
+        here = place.level == "room" and placement.narrative_tense == "ONGOING" and placement.character in scene.present
+        if scene.place and place.scope == "scene" and (here or place.id == scene.room):
+            within[place.id] = scene.place
+    return within

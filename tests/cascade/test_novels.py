@@ -1,5 +1,6 @@
 """Whole novels and the benchmark, through the bundled model."""
 
+from collections import Counter
 from statistics import fmean
 
 import pytest
@@ -83,6 +84,12 @@ def test_emma_lives_at_hartfield_which_is_no_person(emma):
     aliases = [alias for character in emma.cast.characters for alias in character.aliases]
     assert not [alias for alias in aliases if alias == "Hartfield" or "CHAPTER" in alias or "--" in alias]
     assert main_places(emma.geography)["emma-woodhouse"][0][0] == "hartfield"
+
+
+def test_emma_meets_those_who_come_and_not_those_who_are_talked_of(emma):
+    scenes = Counter(character for scene in emma.scenes for character in scene.present)
+    assert scenes[bearer(emma, "Mrs. Churchill")] * 8 < scenes[bearer(emma, "Mr. Woodhouse")]
+    assert Counter(stop.place for stop in emma.itineraries["emma-woodhouse"]).most_common(1)[0][0] == "hartfield"
 
 
 def test_accuracy_on_the_dev_excerpts_does_not_slip(data):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support_places import chapters, mark
 
 from llmnet.output.all_tables import write_tables
-from llmnet.places import itineraries, main_places, mobility, place_graph
+from llmnet.places import main_places, mobility, place_graph
 from llmnet.places.movement import expected_distinct
 
 WALK = chapters(
@@ -28,15 +28,6 @@ def test_only_valid_relations_place_someone_and_each_counts_once():
     placements = result.geography.placements
     assert [p.place for p in placements] == ["orley", "orley", "bath", "annes-room", "annes-room", "the-garden-ch-2"]
     assert result.document.phrase(*placements[3].character_span) == "She"
-
-
-def test_an_itinerary_holds_ongoing_relations_by_chapter():
-    (stops,) = itineraries(mark(WALK).geography).values()
-    assert [(stop.chapter, stop.place, stop.relations) for stop in stops] == [
-        (1, "orley", ("TO", "IN")),
-        (2, "annes-room", ("IN",)),
-        (2, "the-garden-ch-2", ("IN",)),
-    ]
 
 
 def test_mobility_counts_distinct_places_that_someone_is_in():
@@ -63,7 +54,6 @@ def test_the_files_agree_with_the_text(tmp_path):
             assert result.document.text[int(row[f"{side}_start"]) : int(row[f"{side}_end"])] == row[f"{side}_text"]
     assert placements[0]["evidence"] == "Anne went to Orley."
     assert {row["place"] for row in placements} <= {row["id"] for row in table(tmp_path / "places.csv")}
-    assert [row["relations"] for row in table(tmp_path / "itineraries.csv")] == ["TO|IN", "IN", "IN"]
     edge = place_graph(result.cast, result.geography)["anne"]["place:orley"]
     assert (edge["weight"], edge["in"], edge["to"]) == (2, 1, 1)
 

@@ -7,14 +7,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from support_report import crowd_result, find_names, graph_result, make_book, make_result
+from support_report import crowd_result, find_names, graph_result, make_book, staged_result
 from typer.testing import CliRunner
 
 import llmnet
 from llmnet.annotations import Gap
 from llmnet.cli import app
 from llmnet.errors import LlmnetError
-from llmnet.output.figures import draw_itineraries, draw_network, draw_presence, save_figure, to_bytes, write_figures
+from llmnet.output.figures import (
+    draw_itineraries,
+    draw_network,
+    draw_presence,
+    draw_storylines,
+    save_figure,
+    to_bytes,
+    write_figures,
+)
 from llmnet.output.figures_style import house_style
 from llmnet.output.layout import arrange, positions
 from llmnet.output.palette import COLOURS, group_characters
@@ -79,14 +87,14 @@ def test_strong_ties_are_drawn_short():
 def test_communities_differ_in_shape_so_greyscale_loses_nothing():
     people = {f"p{number}": (f"P{number}x",) for number in range(20)}
     text = "".join(f"P{number}x met P{number + 1}x. {'And so on. ' * 12}" for number in range(0, 20, 2))
-    groups, group_of = group_characters(make_result(text, people))
+    groups, group_of = group_characters(staged_result(text, people))
     assert len({group.shape for group in groups}) == len(groups) == len(COLOURS) + 1
     assert groups[0].label == "P0x, P1x"
     assert groups[group_of["p19"]].label == "Others"
 
 
 def test_the_network_says_what_it_leaves_out():
-    result = make_result(gaps=(Gap(0, 9, "coreference", "refused"),))
+    result = staged_result(gaps=(Gap(0, 9, "coreference", "refused"),))
     figure = draw_network(result, top=4, min_weight=2)
     assert words(figure)[:4] == ["Agnes", "Basil", "Zoë", "Dunstan"]
     assert len(figure.axes[0].collections[0].get_segments()) == 2
@@ -98,23 +106,30 @@ def test_the_network_says_what_it_leaves_out():
 
 
 def test_presence_holds_the_mentions_by_chapter():
-    axes = draw_presence(make_result(), top=3).axes[0]
+    axes = draw_presence(staged_result(), top=3).axes[0]
     assert rows(axes) == ["Agnes", "Basil", "Zoë"]
     assert axes.collections[0].get_array().filled(0).tolist() == [[4, 1, 1], [3, 0, 0], [1, 2, 0]]
 
 
 def test_an_itinerary_follows_a_character_named_by_any_alias():
-    (axes,) = draw_itineraries(make_result(), characters=["miss grey"]).axes
+    (axes,) = draw_itineraries(staged_result(), characters=["miss grey"]).axes
     assert (axes.get_title("left"), rows(axes)) == ("Agnes", ["the mill", "the orchard"])
-    assert axes.lines[0].get_xydata().round().tolist() == [[1, 0], [2, 0], [3, 1]]
+    assert axes.lines[0].get_xydata()[::2].round().tolist() == [[1, 0], [2, 0], [3, 1]]
+
+
+def test_story_lines_meet_in_the_bands_of_places():
+    figure = draw_storylines(staged_result(), top=2)
+    assert rows(figure.axes[0]) == ["the mill", "the orchard"]
+    assert [text.get_text() for text in figure.legends[0].texts][:2] == ["Agnes", "Basil"]
+    assert [len(line.get_segments()) for line in figure.axes[0].collections] == [3, 1]
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("draw", [draw_presence, draw_itineraries])
+@pytest.mark.parametrize("draw", [draw_presence, draw_itineraries, draw_storylines])
 def test_long_names_and_many_chapters_stay_on_the_page(draw):
     name = "The Dowager Marchioness of Wymondham-Warrington"
     text = "".join(f"Chapter {number}\n\n{name} met Basil in the mill.\n\n" for number in range(1, 201))
-    figure = draw(make_result(text, {"x": (name,), "basil": ("Basil",)}))
+    figure = draw(staged_result(text, {"x": (name,), "basil": ("Basil",)}))
     with house_style():
         used = figure.get_tightbbox()
     assert all(figure.bbox_inches.contains(*corner) for corner in used.corners())
@@ -122,23 +137,23 @@ def test_long_names_and_many_chapters_stay_on_the_page(draw):
 
 def test_names_are_neither_markup_nor_mathematics():
     name = "$\\x{$ --><b>&\x07"
-    result = make_result(f"{name} met Basil in the mill.", {"x": (name,), "basil": ("Basil",)})
-    for draw in (draw_network, draw_presence, draw_itineraries):
+    result = staged_result(f"{name} met Basil in the mill.", {"x": (name,), "basil": ("Basil",)})
+    for draw in (draw_network, draw_presence, draw_itineraries, draw_storylines):
         assert not etree.fromstring(to_bytes(draw(result), "svg")).findall(".//{*}b")
 
 
 def test_saving_twice_or_under_other_settings_changes_nothing(tmp_path):
-    figure = draw_itineraries(make_result())
+    figure = draw_itineraries(staged_result())
     first = to_bytes(figure, "pdf")
     save_figure(figure, tmp_path / "figure.PNG", dpi=50)
     with matplotlib.rc_context({"font.size": 30, "savefig.bbox": "tight", "axes.facecolor": "red"}):
-        assert first == to_bytes(figure, "pdf") == to_bytes(draw_itineraries(make_result()), "pdf")
+        assert first == to_bytes(figure, "pdf") == to_bytes(draw_itineraries(staged_result()), "pdf")
     assert b"/Type3" not in first
 
 
 def test_a_notebook_shows_the_result_and_its_figure():
-    assert make_result()._repr_png_().startswith(b"\x89PNG")
-    assert make_result().draw(top=3)._repr_png_().startswith(b"\x89PNG")
+    assert staged_result()._repr_png_().startswith(b"\x89PNG")
+    assert staged_result().draw(top=3)._repr_png_().startswith(b"\x89PNG")
 
 
 def test_llm_e2e_has_every_figure_but_itineraries(tmp_path):
@@ -163,13 +178,13 @@ def test_llm_e2e_has_every_figure_but_itineraries(tmp_path):
 )
 def test_a_wrong_option_writes_nothing(tmp_path, options, message):
     with pytest.raises(LlmnetError, match=message):
-        write_figures(make_result(), tmp_path / "figures", **options)
+        write_figures(staged_result(), tmp_path / "figures", **options)
     assert not (tmp_path / "figures").exists()
 
 
 def test_no_characters_is_told_plainly():
     with pytest.raises(LlmnetError, match="no characters to draw"):
-        draw_network(make_result(people={}))
+        draw_network(staged_result(people={}))
 
 
 def test_the_command(tmp_path):

@@ -198,3 +198,23 @@ def test_a_relation_is_added_and_taken_back(live, folder):
     assert ("mr-finch", "spouse", "mrs-rudd") in [relation.key for relation in llmnet.load(folder).relations]
     saved(page, lambda: press(page, "This is wrong"))
     assert not any("mr-finch" in relation.pair for relation in llmnet.load(folder).relations)
+
+
+def test_a_scene_is_corrected_by_pointing(live, folder):
+    page, before = live(address="view=scenes"), llmnet.load(folder).scenes
+    press(page, "Add someone")
+    answer(page, "kitty")
+    press(page, "Change place")
+    answer(page, "norwich")
+    assert "Norwich" in page.locator("#scene-list li").first.text_content()
+    page.get_by_role("link", name="Scene 1,").click()
+    page.locator(".scene-start + *").first.hover()
+    saved(page, lambda: press(page, "Start a scene"))
+    after = llmnet.load(folder).scenes
+    assert (len(after), len(after[0].present), after[0].place) == (
+        len(before) + 1,
+        len(before[0].present) + 1,
+        "norwich",
+    )
+    saved(page, lambda: press(page, "Join to the last"))
+    assert len(llmnet.load(folder).scenes) == len(before)
