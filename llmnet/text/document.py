@@ -59,6 +59,8 @@ class Layout:
     """What a TEI header says of the work, such as its `author` and `year`."""
     doubts: tuple[str, ...] = ()
     """Signs in the source that the chapters are wrong. `reading_doubts` adds those that the story itself shows."""
+    set_off: tuple[tuple[int, int], ...] = ()
+    """The character offsets of what the markup sets off from the text around it, such as block quotes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -72,6 +72,7 @@ def find_layout(source: Source, chapters: str | None = None) -> Layout:
         tuple(find_speeches(source, page, turns, {h.start for h in heads} | {last})),
         dict(source.metadata),
         tuple(heading_doubts(source, page, headings, titles, is_marked=is_marked)) if chapters is None else (),
+        tuple((span.start, span.end) for span in source.marked("inset")),
     )
 
 
