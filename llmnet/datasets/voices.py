@@ -42,7 +42,7 @@ class LabelledInset(Stretch):
 class LabelledVoices:
     """`speakers` and `addressees` go by a quotation's start, and `mentions` by `mention_key`.
 
-    Insets were sought in the stretches that were `seen`. Those `unseen` may hold some too, and the rest probably none.
+    The `unseen` stretches may hold insets that are not labelled, or doubtful ones. The rest probably holds none.
     """
 
     book: str
@@ -50,7 +50,6 @@ class LabelledVoices:
     addressees: Mapping[str, int | None] = field(default_factory=dict)
     mentions: Mapping[str, int | None] = field(default_factory=dict)
     insets: tuple[LabelledInset, ...] = ()
-    seen: tuple[Stretch, ...] = ()
     unseen: tuple[Stretch, ...] = ()
 
 

@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from llmnet.identity.evidence import Evidence
 from llmnet.identity.features import Clusters, Table, distinct
+from llmnet.identity.statements import SHORT
 from llmnet.identity.verdicts import Verdicts
 from llmnet.text.document import Indices
 from llmnet.trees import Classifier
@@ -20,7 +21,7 @@ STEP = 0.12
 """A round joins the pairs whose probability is within so much of the best."""
 HOPELESS = 0.02
 """A pair below this is not scored again until one of its clusters changes."""
-MAIN, WALK_ON, DOUBTED = 20, 0.25, 0.45
+MAIN, WALK_ON, DOUBTED, PRESUMED = 20, 0.25, 0.45, 0.6
 TRUST = 2.0
 """How much the log odds of trusted chains add to the scorer's, which saw such chains in only parts of some books."""
 STATED = 0.8
@@ -69,6 +70,22 @@ def _ceiling(features: Table) -> np.ndarray:
     return np.where(unsurnamed & walk_on & (features["scene"] == 0), DOUBTED, 1)
 
 
+def _bounded(clusters: Clusters, lesser: Indices, greater: Indices, features: Table, scored: np.ndarray) -> np.ndarray:
+    """The scorer's probabilities, raised where the text states or suggests one person, and lowered where two."""
+    evidence, keys = clusters.evidence, lesser * clusters.size + greater
+    stated, presumed = (
+        np.isin(keys, clusters.labels[pairs] @ [[clusters.size, 1], [1, clusters.size]])
+        for pairs in (evidence.stated, evidence.presumed)
+    )
+    presumed &= (features["signs of two"] == 0) & (features["pronouns and titles agree"] >= 0)
+    # In a short text, it is enough that a Mrs. once speaks of or to the other, or that their full names differ.
+    parted = (features["one is a Mrs."] > 0) & (features["mentions"] + features["calls"] + features["talks with"] > 0)
+    parted &= features["same words and title"] == 0
+    parted |= (features["other first name"] + features["other surname"] > 0) & (features["renamed"] == 0)
+    ceiling = np.where(parted & (len(evidence.survey.uses) < SHORT), DOUBTED, _ceiling(features))
+    return np.maximum(np.minimum(scored, ceiling), np.select([stated, presumed], [SURE, PRESUMED]))
+
+
 def _judged(probabilities: np.ndarray, features: Table, verdicts: list[bool | None]) -> np.ndarray:
     """What replies keep apart stays apart. What they join is joined, unless a shared surname may be the only bridge."""
     joined, parted = (np.array([verdict is answer for verdict in verdicts], dtype=bool) for answer in (True, False))
@@ -115,7 +132,8 @@ def cluster(evidence: Evidence, scorer: Classifier) -> Iterator[Round]:
         probabilities = np.zeros(len(keys))
         probabilities[known] = earlier[np.searchsorted(settled, keys[known])]
         fresh = {name: values[~known] for name, values in features.items()}
-        probabilities[~known] = trusting(np.minimum(scorer.predict(fresh), _ceiling(fresh)), fresh["trusted chains"])
+        bounded = _bounded(clusters, lesser[~known], greater[~known], fresh, scorer.predict(fresh))
+        probabilities[~known] = trusting(bounded, fresh["trusted chains"])
         if same := verdicts.between(labels):
             pairs = map(frozenset, zip(lesser.tolist(), greater.tolist(), strict=True))
             probabilities = _judged(probabilities, features, list(map(same.get, pairs)))

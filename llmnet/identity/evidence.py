@@ -9,6 +9,7 @@ from llmnet.identity.dialogue import find_turns
 from llmnet.identity.forms import Forms, find_forms
 from llmnet.identity.neighbours import find_neighbours
 from llmnet.identity.spelling import RESEMBLANCES, find_resemblances
+from llmnet.identity.statements import find_statements
 from llmnet.identity.survey import Survey
 from llmnet.identity.traits import Traits, find_traits
 from llmnet.identity.usage import RELATIONS, Relation, find_links
@@ -31,7 +32,8 @@ class Evidence:
     """`counts` has a row for each ordered pair of forms in `pairs`, and the columns `COLUMNS`.
 
     A resemblance counts once for every two uses. `totals` sums each trait over a form's uses, and `periods` counts them
-    through the book: all of them, then those as a Miss, then those as a Mrs. or Lady.
+    through the book: all of them, then those as a Miss, then those as a Mrs. or Lady. `stated` and `presumed` are
+    the pairs of `find_statements`.
     """
 
     survey: Survey
@@ -44,6 +46,8 @@ class Evidence:
     periods: np.ndarray
     pairs: Indices
     counts: sparse.csr_array
+    stated: Indices
+    presumed: Indices
 
 
 def membership(labels: Indices, size: int) -> sparse.csr_array:
@@ -83,6 +87,5 @@ def gather_evidence(survey: Survey, passages: Trees) -> Evidence:
     styles = np.ones(len(tokens)), traits["unmarried"], traits["married"] | traits["lady"]
     periods = np.stack([by_form @ (period * style[:, None]) for style in styles], axis=1)
     totals = by_form @ np.stack(list(traits.values()), axis=1, dtype=np.float64)
-    return Evidence(
-        survey, forms, links, near, odds, traits, totals, periods, np.stack(np.divmod(keys, size), axis=1), counts
-    )
+    pairs, statements = np.stack(np.divmod(keys, size), axis=1), find_statements(survey, forms)
+    return Evidence(survey, forms, links, near, odds, traits, totals, periods, pairs, counts, *statements)

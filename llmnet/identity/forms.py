@@ -1,14 +1,14 @@
 """The distinct names of a book. They are what is clustered."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from llmnet.identity.survey import Survey
 from llmnet.identity.uses import Generation, Use
-from llmnet.lang.en.names import Name, is_first_name, parse_name
+from llmnet.lang.en.names import Name, is_first_name, is_patronymic, parse_name
 from llmnet.lang.en.titles import BEFORE_FIRST_NAMES, BYNAMES
 from llmnet.lang.en.words import ROLES
 from llmnet.text.document import Indices
@@ -53,6 +53,30 @@ def _form(use: Use, story: int) -> Form:
     )
 
 
+def _families(names: set[Name], ordinary: set[str]) -> set[str]:
+    """The surnames that stand first, as Shen does where Shen Yulan and Shen Weiming are called Yulan and Weiming."""
+    alone = {name.words[0] for name in names if len(name.words) == 1 and not name.titles}
+    titled = {name.words[0] for name in names if len(name.words) == 1 and name.titles}
+    following = defaultdict(set)
+    for first, second in (name.words for name in names if len(name.words) == 2 and not is_patronymic(name.words[1])):
+        following[first].add(second)
+    return {
+        first
+        for first, seconds in following.items()
+        if len(seconds) > 1 and len(seconds & alone) + (first in titled) > 1 and titled.isdisjoint(seconds)
+        if len(first) > 1 and first not in ordinary and not is_first_name(first)
+    }
+
+
+def _surname_last(form: Form, families: set[str]) -> Form:
+    """A name in the order of English ones. Before such a surname, "Master" means the head of a house and no boy."""
+    name = form.name
+    if form.described or len(name.words) > 2 or families.isdisjoint(name.words[:1]):
+        return form
+    titles = tuple("mr" if title == "master" else title for title in name.titles)
+    return form._replace(name=replace(name, titles=titles, words=name.words[::-1]))
+
+
 def _shapes(forms: list[Form], counts: list[int]) -> list[Shape]:
     """Whether a word is a first name or a surname shows in the full names and the titles that it is used with."""
     lean: Counter[str] = Counter()
@@ -83,7 +107,8 @@ def find_forms(survey: Survey) -> Forms:
     document = survey.document
     stories = [chapter.story for chapter in document.layout.chapters] or [0]
     numbers: dict[Form, int] = {}
-    keys = (_form(use, stories[survey.sites.chapter[use.mention] - 1]) for use in survey.uses)
+    families = _families({use.name for use in survey.uses if not use.described}, set(document.words))
+    keys = (_surname_last(_form(use, stories[survey.sites.chapter[use.mention] - 1]), families) for use in survey.uses)
     of_use = np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
     counts = np.bincount(of_use, minlength=len(numbers))
     return Forms(list(numbers), _shapes(list(numbers), counts.tolist()), counts, of_use)

@@ -7,7 +7,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from llmnet.annotations import Mention, Span
-from llmnet.lang.en.names import parse_name
+from llmnet.lang.en.names import nickname_in, parse_name
 from llmnet.lang.en.pronouns import person_of
 from llmnet.lang.en.titles import BYNAMES, EPITHETS, RECURRING, title_of
 from llmnet.lang.en.words import ADDRESSES, ARTICLES, KIN, PLURAL_TITLES, POSSESSIVES, POWERS, ROLES
@@ -17,6 +17,7 @@ from llmnet.text.document import Document
 from llmnet.text.tags import SPEECH_VERBS
 
 _DETERMINERS = ARTICLES | POSSESSIVES | {"the", "this", "that"}
+_OPENING_MARKS, _CLOSING_MARKS = frozenset("“‘\"'"), frozenset("”’\"'")
 DESCRIBED = 6
 """How often a description in lower case must be used to be considered."""
 
@@ -162,6 +163,36 @@ def _unmarked(document: Document, phrases: Sequence[_Phrase]) -> list[_Phrase]:
     ]
 
 
+def _with_nicknames(document: Document, phrases: list[_Phrase]) -> list[_Phrase]:
+    """The phrases, with one in place of any parts of a name such as 'Lemuel "Sparks" Dunmore'."""
+    words, whole = document.words, []
+    named = {word for phrase in phrases if phrase.mention.kind == "name" for word in phrase.words}
+    for mark in (at for at, word in enumerate(words) if word in _OPENING_MARKS and at and words[at - 1].istitle()):
+        closing = next((at for at in (mark + 2, mark + 3) if _CLOSING_MARKS.intersection(words[at : at + 1])), mark)
+        own = [words[mark - 1], *words[mark + 1 : closing], *words[closing + 1 : closing + 2]]
+        if len(own) > 2 and all(word[0].isupper() and word != "I" for word in own):
+            span = document.offsets(mark - 1, closing + 2)
+            if nickname_in(document.phrase(*span)) and own[-1].lower() in named and own[0].lower() not in words:
+                whole.append(_phrase(words, Mention(*span, "name"), mark - 1, closing + 2))
+    inside = {token for phrase in whole for token in range(phrase.first, phrase.first + len(phrase.words))}
+    return [phrase for phrase in phrases if phrase.first + len(phrase.words) - 1 not in inside] + whole
+
+
+def _unmarked_first_names(document: Document, phrases: Sequence[_Phrase]) -> list[_Phrase]:
+    """The uses that a reader passed over of a rare first name, which it marked both alone and in a full name."""
+    words, ordinary = document.words, set(document.words)
+    names = [phrase for phrase in phrases if phrase.mention.kind == "name"]
+    alone = Counter(words[name.first] for name in names if not name.words[1:])
+    firsts = {words[name.first] for name in names if name.words[1:]}
+    firsts = {word for word in firsts if 0 < alone[word] < 3 and word.lower() not in ordinary and not title_of(word)}
+    marked = {token for phrase in phrases for token in range(phrase.first, phrase.first + len(phrase.words))}
+    return [
+        _phrase(words, Mention(*document.offsets(token, token + 1), "name"), token, token + 1)
+        for token, word in enumerate(words[:-1])
+        if word in firsts and token not in marked and not words[token - 1][0].isalnum() and words[token + 1].islower()
+    ]
+
+
 def within_story(document: Document, mentions: Sequence[Mention]) -> list[Mention]:
     """The mentions that hold a token. One in a heading or in other skipped matter holds none."""
     firsts, lasts = document.token_at([m.start for m in mentions]), document.token_after([m.end for m in mentions])
@@ -179,7 +210,8 @@ def find_candidates(
     rest = [mention for mention in mentions if mention.kind != "pronoun"]
     spans = token_spans(document, [(mention.start, mention.end) for mention in rest]).tolist()
     phrases = [_phrase(document.words, mention, *span) for mention, span in zip(rest, spans, strict=True)]
-    phrases += [] if complete else _unmarked(document, phrases)
+    phrases = _with_nicknames(document, phrases)
+    phrases += [] if complete else _unmarked(document, phrases) + _unmarked_first_names(document, phrases)
     book, candidates, capitalised, described = _Book(document, phrases), [], [], []
     for phrase in map(book.numbered, phrases):
         mention, _, words, _ = phrase

@@ -125,6 +125,8 @@ def _parse_core(core: list[_Word], vocabulary: Container[str]) -> Phrase:
     shown = (first.start, last.end)
     body = core[1:] if first.lower in _OPENERS and len(core) > 1 else core
     group = noun_class(_parts(body)) or compound_class(last.text)
+    if len(body) == 1 and last.lower in WORDS["media"]:
+        return Phrase("pointer", shown)
     capitals = [word for word in body if word.text[0].isupper()]
     if first.lower in WORDS["indefinite"] or (capitals == [first] and _is_ordinary(core, vocabulary)):
         capitals = []

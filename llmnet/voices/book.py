@@ -53,7 +53,7 @@ class Book:
         self.size = len(mentions.people)
         spans = token_spans(document, [(quotation.start, quotation.end) for quotation in annotations.quotations])
         quotes = [(start, end) for start, end in spans.tolist()] or [(q.start, q.end) for q in document.quotes]
-        insets = set_inside(words, find_insets(words, finders.first_look, finders.letters, finders.tales))
+        insets = set_inside(words, find_insets(words, finders.openings, finders.closings, finders.tales))
         self.outer, self.inner = find_utterances(words, [quote for quote in quotes if quote[0] < quote[1]], insets)
         self.address = mentions.address | (
             mentions.set_off & words.covered([(i.start, i.end) for i in insets])[mentions.starts]

@@ -13,10 +13,10 @@ from llmnet.voices.network import Weights
 
 
 class Finders(NamedTuple):
-    """Boosted trees: two looks for letters, one for tales, and what a use of a name says of narrators and genders."""
+    """Boosted trees: where letters open and close, what is a tale, and what a name says of narrators and genders."""
 
-    first_look: Trees
-    letters: Trees
+    openings: Trees
+    closings: Trees
     tales: Trees
     narrators: Trees
     genders: Trees

@@ -14,6 +14,7 @@ from llmnet.text.document import Indices
 from llmnet.trees import Features, Trees
 from llmnet.voices.insets import Inset
 from llmnet.voices.mentions import NOBODY, UNNAMED, Mentions
+from llmnet.voices.paragraphs import set_off
 from llmnet.voices.words import SAYING, Words, at, count, nearest, shifted
 
 FIRST_PERSON = 0.008
@@ -42,7 +43,8 @@ def first_person(words: Words, told: np.ndarray) -> np.ndarray:
 def set_inside(words: Words, insets: list[Inset]) -> list[Inset]:
     """The insets, less the letters that are themselves the narration, as in an epistolary novel.
 
-    First-person narration reads much like a letter, so one without marks must there be announced, or greet or close.
+    First-person narration reads much like a letter. So one without marks must there be set off, or else be spoken of
+    and have a colon before it, a greeting or a closing.
     """
     narrated = first_person(words, ~words.document.spoken())
     starts, ends = np.array([(inset.start, inset.end) for inset in insets], dtype=np.int64).reshape(-1, 2).T
@@ -51,6 +53,8 @@ def set_inside(words: Words, insets: list[Inset]) -> list[Inset]:
     whole = np.isin(chapters, chapters[bare & (at(words.chapter, starts - 12) != chapters)])
     marked = at(words.among({":", "--"}), starts - 1) | (count(words.among(cues.SALUTATIONS), starts, starts + 20) > 0)
     marked |= count(words.among(cues.CLOSINGS), ends - 15, ends) > 0
+    spoken_of = count(words.among(cues.DOCUMENTS | cues.WRITING | {"read"}), starts - 200, starts) > 0
+    marked = (marked & spoken_of) | (set_off(words)[words.paragraph[starts]] > 0)
     return list(compress(insets, ~bare | (marked & ~whole)))
 
 

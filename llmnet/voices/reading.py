@@ -13,13 +13,11 @@ from llmnet.voices.tables import Question, picked, ranked, spread, table, weight
 from llmnet.voices.turns import Places, Talk, ask_speakers, settled_speakers
 from llmnet.voices.utterances import Level
 from llmnet.voices.words import at
-from llmnet.voices.writers import ask_writers, last_writer
+from llmnet.voices.writers import Letters
 
 CLASH, NAMED, BY_PRONOUN = 0.1, 10.0, 0.7
 """Factors for a candidate of the other gender and for one addressed by name, and the power that softens a tag such as
 "he said", whose pronoun may be misread. They were chosen on PDNC's development novels."""
-AS_SPEECH, SAME_HAND = 0.6, 3.0
-"""How much a letter's place among the turns of speech counts, and how much the writer of the letter just before."""
 _ITEMS_AT_ONCE = 2000
 
 
@@ -53,6 +51,7 @@ class Reading:
     def __init__(self, book: Book) -> None:
         self.book, self.talk = book, dict[Level, Talk]()
         self.beliefs = self.first = inherited(book)
+        self.letters = Letters(book) if book.outer.is_letter.any() else None
 
     def talk_at(self, level: Level) -> Talk:
         """What is believed of a level's utterances, which is nothing before they are heard."""
@@ -79,18 +78,15 @@ class Reading:
         if not level.size:
             return
         book, mentions, question = self.book, self.book.mentions, self.ask_speakers(level)
-        candidates, letters = question.candidates, np.flatnonzero(level.is_letter)
+        candidates = question.candidates
         person, votes = ranked(settled_speakers(book, level), 1)
         settled = (votes > 0) & (candidates == person).any(axis=1, keepdims=True)
         possible = ~settled | (candidates == person)
         chances = _take_turns(weights, question, level, possible)
-        if len(letters):
-            written = _probabilities(writers, ask_writers(book, self.beliefs, question), letters)
-            pooled = (written + 1e-3) * (chances[:, letters] + 0.02) ** AS_SPEECH * question.valid[letters]
-            (again,) = last_writer(level, self.talk_at(level).speakers)(letters, candidates[letters])
-            pooled[0] *= possible[letters] * (1 + SAME_HAND * again)
-            chances[:, letters] = pooled / pooled.sum(axis=-1, keepdims=True)
-        talk = self.talk[level] = Talk(*(spread(candidates, side, book.size) for side in chances))
+        sides = [spread(candidates, side, book.size) for side in chances]
+        if self.letters and level is book.outer:
+            sides = self.letters.decided(sides, self.beliefs, writers, settled[:, 0])
+        talk = self.talk[level] = Talk(*sides)
         holder, inside = level.last_begun(mentions.starts), level.spoken[mentions.starts] & ~book.settled
         calls = mentions.is_second | (book.address & ~open_mentions(book))
         self._believe(inside & mentions.is_first, picked(talk.speakers, holder))

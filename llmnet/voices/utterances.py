@@ -16,7 +16,7 @@ from llmnet.voices.words import Words
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
-    """Token spans in one voice. `frame` is the whole of a letter, with any signature that stands outside its marks."""
+    """Token spans in one voice. `frame` is the whole of a letter, with any "she wrote" that stands between its marks."""
 
     kind: Kind
     parts: list[Span]
@@ -55,33 +55,44 @@ def _speech(span: Span) -> Utterance:
     return Utterance("speech", [span], span)
 
 
-def find_utterances(words: Words, quotes: Sequence[Span], insets: Sequence[Inset]) -> tuple[Level, Level]:
-    """The story's utterances, and those inside its letters and tales, given the token spans of its quotations."""
-    continuing = {quote.start for quote in words.document.quotes if quote.continues}
+def _speeches(quotes: Sequence[Span], continuing: set[int]) -> list[list[Span]]:
+    """The quotations, with those together that are paragraphs of one speech."""
     speeches: list[list[Span]] = []
     for quote in quotes:
-        if speeches and quote[0] in continuing:
+        if speeches and quote[0] in continuing and quote[0] - speeches[-1][-1][1] < 3:
             speeches[-1].append(quote)
         else:
             speeches.append([quote])
-    firsts = np.array([parts[0][0] for parts in speeches], dtype=np.int64)
+    return speeches
+
+
+def find_utterances(words: Words, quotes: Sequence[Span], insets: Sequence[Inset]) -> tuple[Level, Level]:
+    """The story's utterances, and those inside its letters and tales, given the token spans of its quotations."""
+    continuing = {quote.start for quote in words.document.quotes if quote.continues}
+    firsts = np.array([start for start, _ in quotes], dtype=np.int64)
     outer: list[Utterance] = []
     inner: list[Utterance] = []
-    taken: set[int] = set()
+    taken: set[Span] = set()
     for inset in insets:
-        held = list(range(*firsts.searchsorted([inset.start, inset.end])))
+        held = list(quotes[slice(*firsts.searchsorted([inset.start, inset.end]))])
+        first, last = words.paragraph[[inset.start, inset.end - 1]]
+        paragraphs = list(pairwise(words.paragraph_edges[first : last + 2].tolist()))
         if inset.kind == "tale":
-            long = [number for number in held if len(speeches[number]) > 1]
-            held = list(range(long[0], long[-1] + 1)) if long else []
-        parts = [part for number in held for part in speeches[number]]
-        if inset.quoted:
-            inner += [_speech(span) for part in parts for span in _inner_quotes(words.document.words, *part)]
+            long = [parts for parts in _speeches(held, continuing) if len(parts) > 1]
+            parts = held = [quote for quote in held if long and long[0][0] <= quote <= long[-1][-1]]
+        elif inset.quoted:
+            # A greeting or a signature often stands outside the marks.
+            marked = {int(words.paragraph[start]) for start, _ in held}
+            parts = sorted(held + [span for number, span in enumerate(paragraphs, first) if number not in marked])
         else:
-            inner += map(_speech, parts)
-            first, last = words.paragraph[[inset.start, inset.end - 1]]
-            parts = list(pairwise(words.paragraph_edges[first : last + 2].tolist()))
+            parts = paragraphs
+        if inset.quoted:
+            inner += [_speech(span) for quote in held for span in _inner_quotes(words.document.words, *quote)]
+        else:
+            inner += map(_speech, held)
         if parts:
             outer.append(Utterance(inset.kind, parts, (inset.start, inset.end)))
         taken.update(held)
-    outer += [Utterance("speech", p, (p[0][0], p[-1][1])) for number, p in enumerate(speeches) if number not in taken]
+    speeches = _speeches([quote for quote in quotes if quote not in taken], continuing)
+    outer += [Utterance("speech", parts, (parts[0][0], parts[-1][1])) for parts in speeches]
     return Level(words, sorted(outer, key=lambda utterance: utterance.parts[0])), Level(words, inner)

@@ -1,82 +1,273 @@
-"""Asks who wrote each letter, and to whom. The last few words before a letter, and its signature, say the most."""
+"""Decides who wrote each letter, and to whom, by a conditional logit over everyone in the book.
+
+A first answer comes from each letter and the story around it. A second also sees the first, for that letter and its
+neighbours: a letter that the story interrupts goes on in the same hand, and a reply turns the last letter round.
+"""
+
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import softmax
 
 from llmnet.lang.en import cues
-from llmnet.text.document import Indices
+from llmnet.lang.en.words import ROLES
 from llmnet.voices.book import Book
-from llmnet.voices.letters import signatures
-from llmnet.voices.tables import Feature, Question, cell, picked
-from llmnet.voices.utterances import Level
-from llmnet.voices.words import at, count, nearest
+from llmnet.voices.mentions import NOBODY, UNNAMED
+from llmnet.voices.network import Weights
+from llmnet.voices.signatures import ONE_INITIAL, Signatures
+from llmnet.voices.tables import spread, table, weighted
+from llmnet.voices.words import SAYING, at, count, nearest, shifted
 
-_AS_FOR_SPEECH = (
-    *("guess", "narrates", "nobody", "fame", "tag", "calls", "names", "speaks -1", "closing agrees", "is told of"),
-    *("signed", "initialled", "greeted", "from before", "owns before", "writes before", "reads before"),
-    *("gives before", "owns after"),
-)
-_ALSO_AFTER = ("owner", "subject", "name")
-_NEAR, _SAME_LETTER = 70, 300
+Tables = dict[str, np.ndarray]
+"""For each feature, a value for each letter and person."""
+
+ROUNDS = ("first", "second")
+_NEAR, _FAR, _SAME_LETTER = 50, 500, 400
+"""The tokens over which a cue fades, at two scales, and those over which one letter bears on the next."""
+_IN_TURN = {
+    word: writers
+    for greeted, writers in (
+        ("mother father", "son daughter"),
+        ("son daughter", "mother father"),
+        ("brother sister", "brother sister"),
+        ("uncle aunt", "nephew niece"),
+        ("nephew niece", "uncle aunt"),
+        ("husband", "wife"),
+        ("wife", "husband"),
+    )
+    for word in greeted.split()
+}
+"""What the writer is to someone whom they greet as a relative."""
 
 
 def _doers(book: Book, verbs: frozenset[str]) -> np.ndarray:
     """Whether each mention is the subject of one of some verbs."""
     words, mentions = book.words, book.mentions
     tokens = np.flatnonzero(words.among(verbs))
+    tokens = tokens[~at(words.among({"was", "were", "is", "be", "been", "a", "the"}), tokens - 1)]
     following = mentions.starts.searchsorted(tokens)
-    last, _ = nearest(mentions.subject, following)
-    inverted = (at(mentions.starts, following) == tokens + 1) & at(words.punctuation, tokens - 1)
+    last, _ = nearest(mentions.subject & ~mentions.plural, following)
+    # In "When he saw that she was back, he sat down and wrote", the verb passes over the inner clause.
+    inner = at(words.among({"that", "which", "if", "as", "when", "while", "though"}), mentions.starts - 1)
+    main, _ = nearest(mentions.subject & ~mentions.plural & ~inner, following)
+    joined = count(words.among({"and", "then"}), np.maximum(tokens - 3, at(mentions.ends, last)), tokens) > 0
+    last = np.where(joined & (at(words.sentence, at(mentions.starts, main)) == words.sentence[tokens]), main, last)
+    inverted = (at(mentions.starts, following) == tokens + 1) & at(words.among("”,(["), tokens - 1)
+    inverted &= ~at(mentions.is_pronoun, following) | at(mentions.subject, following)
+    last = np.where(at(mentions.ends, following - 1) == tokens, following - 1, last)
     near = at(words.sentence, at(mentions.starts, last)) == words.sentence[tokens]
     return np.isin(np.arange(mentions.size), np.where(inverted, following, last)[inverted | near])
 
 
-def _last_words(book: Book, beliefs: csr_array) -> dict[str, csr_array]:
-    """The nearest mention of each of some sorts, before each utterance and after its start."""
-    words, mentions, level = book.words, book.mentions, book.outer
-    starts, ends = mentions.starts, mentions.ends
-    outside = ~(level.spoken[starts] & at(level.is_letter, level.last_begun(starts)))
-    owns = mentions.possessive & (count(words.among(cues.DOCUMENTS | cues.HANDWRITING), ends, ends + 3) > 0)
-    sorts = {
-        "from": (count(words.among({"from", "by"}), starts - 2, starts) > 0) & ~mentions.possessive,
-        "to": at(words.among({"to"}) | words.among(cues.WRITING), starts - 1) & ~mentions.possessive,
-        "owner": owns & mentions.named,
-        "holder": owns & ~mentions.named,
-        "writer": _doers(book, cues.WRITING | {"sent", "answered"}),
+def _roles(book: Book) -> dict[str, np.ndarray]:
+    """Which mentions stand in each of the ways in which a story tells who wrote, sent or read something."""
+    words, mentions = book.words, book.mentions
+    starts, ends, whole = mentions.starts, mentions.ends, ~mentions.possessive
+    papers, writing = words.among(cues.DOCUMENTS), words.among(cues.WRITING)
+    opening = np.maximum(words.sentence_edges[words.sentence[starts]], starts - 16)
+    closing = np.minimum(words.sentence_edges[words.sentence[starts] + 1], ends + 10)
+    mail = papers | writing | words.among({"answer", "reply", "following"})
+    of_paper = count(mail, opening, closing) > 0
+    first = nearest(~words.among(cues.ENDEARMENTS | {"the", "his", "her", "'s"}), starts)[0]
+    came_from = at(words.among({"from"}), first)
+    bare = at(words.among({"was", "is", "'s", "were", "one", "other", "“", "."}), first - 1)
+    came_from &= bare | (count(mail, opening, ends + 2 * ~at(words.punctuation, ends)) > 0)
+    came_from |= at(words.among({"by"}), first) & (count(writing | words.among({"sent"}), first - 8, first) > 0)
+    came_from |= at(words.among({"of"}), first) & at(words.among(cues.HANDWRITING | {"letter", "diary"}), first - 1)
+    came_from |= at(words.among({"writer"}), first - 1)
+    hand, reach = words.among(cues.HANDWRITING - {"hand"}), np.minimum(nearest(words.among(",.;"), ends)[1], ends + 5)
+    owns = mentions.possessive & (count(papers | hand, ends, np.minimum(reach, ends + 3 + ~mentions.is_pronoun)) > 0)
+    owns |= mentions.possessive & ~mentions.is_pronoun & (count(words.among({"hand", "writing"}), ends, reach) > 0)
+    owns &= at(mentions.starts, np.arange(mentions.size) + 1) > starts  # not the "her" of "her mother's letter"
+    sent_to = at(words.among({"to", "for"}), first) & of_paper
+    sent_to |= at(writing | words.among(cues.GIVING), starts - 1) & ~mentions.subject
+    told, writer = ~book.outer.spoken[starts], _doers(book, cues.WRITING) & ~mentions.is_second
+    answers = _doers(book, frozenset({"answered", "replied", "added", "finished", "concluded", "completed", "sent"}))
+    handles = count(words.among(cues.SENDING), starts, words.sentence_edges[words.sentence[starts] + 1]) > 0
+    return {
+        "from": came_from & whole,
+        "owner": owns & ~mentions.is_pronoun,
+        "holder": owns & mentions.is_pronoun,
+        "to": sent_to & whole & ~writer,
+        "writer": writer | (answers & of_paper),
+        "sender": mentions.subject & handles & told,
         "reader": _doers(book, cues.READING),
-        "giver": _doers(book, cues.GIVING),
-        "subject": mentions.subject & ~level.spoken[starts],
-        "name": mentions.named,
+        "giver": _doers(book, cues.GIVING) & of_paper,
+        "beside a letter": ~mentions.is_pronoun & of_paper & ~sent_to & ~book.address & ~(mentions.subject & told),
+        "actor": mentions.subject & told,
+        "speaker": mentions.subject & told & (count(words.among(SAYING - cues.WRITING), starts - 1, ends + 1) > 0),
+        "named": ~mentions.is_pronoun & told & ~mentions.subject,
+        "spoken of": mentions.named & ~told & ~book.address,
     }
-    tables, first = {}, starts.searchsorted(level.starts)
-    for name, marked in sorts.items():
-        before, after = nearest(marked & outside, first)
-        sides = {"last": (before, level.starts - at(starts, before))}
-        if name in _ALSO_AFTER:
-            sides["next"] = after, np.maximum(at(starts, after) - level.ends, 0)
-        for side, (rows, gap) in sides.items():
-            tables[f"{side} {name}"] = picked(beliefs, rows, level.is_letter / (1 + (gap / _NEAR) ** 2))
-    return tables
 
 
-def _follows(level: Level) -> tuple[Indices, np.ndarray]:
-    """For each letter, the letter before it, and how closely it follows on that."""
-    earlier, _ = nearest(level.is_letter, np.arange(level.size))
-    return earlier, level.is_letter / (1 + ((level.starts - at(level.ends, earlier)) / _SAME_LETTER) ** 2)
+class Letters:
+    """A book's letters, and all about them that does not depend on whom the pronouns mean."""
+
+    def __init__(self, book: Book) -> None:
+        level, mentions = book.outer, book.mentions
+        self.book, self.rows = book, np.flatnonzero(level.is_letter)
+        frames = [level.utterances[row].frame for row in self.rows]
+        self.starts, self.ends = level.starts[self.rows], level.ends[self.rows]
+        self.signatures = Signatures(book.words, mentions, frames)
+        self.inside = level.spoken[mentions.starts] & at(level.is_letter, level.last_begun(mentions.starts))
+        self.holder = self.starts.searchsorted(mentions.starts, side="right") - 1
+        self.closes, self.greets = np.array([(e.closes, e.greets) for e in self.signatures.ends]).T
+
+    def _held(self, marked: np.ndarray) -> csr_array:
+        """A table by letter and mention of the marked mentions that each letter holds."""
+        size = self.book.mentions.size
+        return table(self.holder.clip(min=0), np.arange(size), marked * self.inside, (len(self.rows), size))
+
+    def _nearest(self, marked: np.ndarray, scale: float, *, after: bool = False) -> csr_array:
+        """A table by letter and mention of the three nearest marked ones outside the letters, fading with distance."""
+        mentions, outside = self.book.mentions, np.flatnonzero(marked & ~self.inside)
+        tokens, ranks = mentions.starts[outside], np.arange(3)
+        # What stands between a letter's first marks, as in: "Dear Anne," wrote Diana, "...", comes before it.
+        edge = tokens.searchsorted(np.minimum(self.starts + 60, self.ends))[:, None]
+        places = edge + ranks if after else edge - 1 - ranks
+        gaps = at(tokens, places) - self.ends[:, None] if after else self.starts[:, None] - at(tokens, places)
+        lengths = np.append(0, (self.ends - self.starts).cumsum())  # other letters do not count as distance
+        gaps -= abs(lengths[self.starts.searchsorted(at(tokens, places))] - lengths[after:][: len(self.rows), None])
+        weights = ((places >= 0) & (places < len(tokens))) * 0.4**ranks / (1 + (gaps.clip(min=0) / scale) ** 2)
+        shape = (len(self.rows), mentions.size)
+        return table(np.arange(len(self.rows))[:, None], at(outside, places), weights, shape)
+
+    def _relatives(self, roles: list[str]) -> csr_array:
+        """A table by letter and mention of the mentions around each letter whose noun is its word for a relative."""
+        words, mentions = self.book.words, self.book.mentions
+        weights = np.zeros((len(roles), mentions.size))
+        for letter, role in enumerate(roles):
+            if role:
+                nouns = words.among({*role.split(), *(word for word, first in ROLES.items() if first in role.split())})
+                gaps = np.maximum(self.starts[letter] - mentions.starts, mentions.starts - self.ends[letter])
+                weights[letter] = nouns[mentions.head] * ~self.inside / (1 + (gaps / _FAR) ** 2)
+        return csr_array(weights / (weights.sum(axis=1, keepdims=True) + 0.1))
+
+    @cached_property
+    def by_mention(self) -> dict[str, csr_array]:
+        """The features that are weights on mentions."""
+        book, mentions, ends = self.book, self.book.mentions, self.signatures.ends
+        tables = {}
+        for name, marked in _roles(book).items():
+            tables[f"{name}, just before"] = self._nearest(marked, _NEAR)
+            tables[f"{name}, before"] = self._nearest(marked, _FAR)
+            tables[f"{name}, after"] = self._nearest(marked, 3 * _NEAR, after=True)
+        words, offset = book.words, mentions.starts - at(self.starts, self.holder)
+        greeted = words.covered([own.greeted for own in ends if own.greeted])[mentions.ends - 1]
+        named = mentions.named & ~self.signatures.signing
+        called = named & (book.address | greeted)
+        # "Miss Fairfax's compliments", and "Petronius to Vinicius"
+        leads = named & ~called & (offset == 0) & (count(words.among({"to"}), mentions.ends, mentions.ends + 1) > 0)
+        formal = count(words.among({"compliments", "presents", "begs", "regrets"}), mentions.ends, mentions.ends + 3)
+        leads |= named & (offset < 4) & (formal > 0)
+        leads |= named & at(words.among({"i"}), mentions.starts - 2) & at(words.among({",", "am"}), mentions.starts - 1)
+        return tables | {
+            "bears the signature": self._held(mentions.named & self.signatures.signing),
+            "called": self._held(called | (named & (offset < 6) & at(words.among({"to"}), mentions.starts - 1))),
+            "named first": self._held(leads),
+            "named inside": self._held(named & ~called & ~leads),
+            "is that relative": self._relatives([own.signs_as or _IN_TURN.get(own.greets_as, "") for own in ends]),
+            "is greeted as that relative": self._relatives([own.greets_as for own in ends]),
+        }
+
+    @cached_property
+    def by_person(self) -> Tables:
+        """The features that the names and the letters' own words give."""
+        book, ends, mentions = self.book, self.signatures.ends, self.book.mentions
+        people, shape = np.arange(book.size), (len(self.rows), book.size)
+        signed = np.stack([self.signatures.fits(own.signature) for own in ends])
+        greeted = np.stack([self.signatures.fits(own.greeted) for own in ends])
+        unknown = np.array([own.signature is not None and not own.signs_as for own in ends]) & ~signed.any(axis=1)
+        stranger = np.array([own.greeted is not None and not own.greets_as for own in ends]) & ~greeted.any(axis=1)
+        sign = {"female": 1, "male": -1}
+        genders = {
+            "closing": [sign.get(cues.NOUN_GENDER.get(own.signs_as, ""), 0) for own in ends],
+            "greeting": [sign.get(cues.NOUN_GENDER.get(own.greets_as, ""), 0) for own in ends],
+        }
+        words, nobody = book.words, people == NOBODY
+        personal = count(words.among(cues.FIRST_PERSON | cues.SECOND_PERSON), self.starts, self.ends)
+        printed = count(words.among(cues.PRINTED), self.starts - 100, self.starts) > 0
+        narrator = book.narrator[words.paragraph[self.starts]]
+        places = np.flatnonzero(mentions.named & ~self.inside)
+        gaps = np.maximum(self.starts[:, None] - mentions.starts[places], mentions.starts[places] - self.ends[:, None])
+        bearers = table(np.arange(len(places)), mentions.known[places], 1.0, (len(places), book.size))
+        tables = {
+            "signs": signed,
+            "is greeted": greeted,
+            **{f"named within {scale}": np.log1p(3 * np.exp(-gaps.clip(min=0) / scale) @ bearers) / 3 for scale in (300, 5000)},
+            **{f"{name} agrees": np.outer(own, book.sounds) for name, own in genders.items()},
+            "fame": book.fame,
+            "narrates": (people == narrator[:, None]) & ~nobody,
+            "is absent": (people == UNNAMED) & (narrator != UNNAMED)[:, None],
+            "nobody": nobody,
+            "nobody, and an unknown signature": np.outer(unknown, nobody),
+            "nobody, and an unknown greeting": np.outer(stranger, nobody),
+            "nobody, and impersonal": np.outer(personal == 0, nobody),
+            "nobody, and printed": np.outer(printed & ~self.closes & ~self.greets, nobody),
+            "nobody, and ungreeted": np.outer(~self.greets, nobody),
+        }
+        return {name: np.broadcast_to(values, shape) for name, values in tables.items()}
+
+    def first_tables(self, beliefs: csr_array) -> Tables:
+        """All that each letter and the story around it show."""
+        tables = {name: np.minimum((weights @ beliefs).toarray(), 1) for name, weights in self.by_mention.items()}
+        for values in tables.values():
+            values[:, NOBODY] = 0
+        signs, bears = self.by_person["signs"], tables.pop("bears the signature")
+        tables["signs"] = np.maximum(signs, bears * (signs.max(axis=1, keepdims=True) < ONE_INITIAL))
+        tables["is greeted"] = np.maximum(self.by_person["is greeted"], tables.pop("called"))
+        # Whoever acts is the writer in a scene of writing, and the addressee in one of reading.
+        words, told = self.book.words, ~self.book.outer.spoken
+        edge = np.minimum(self.starts + 30, self.ends)
+        since = [
+            self.starts - nearest(words.among(verbs) & told, edge)[0]
+            for verbs in (cues.WRITING - {"written", "writing"} | cues.SENDING, cues.READING | {"came", "brought"})
+        ]
+        writing = ((since[0] < since[1]) & (since[0] < 3 * _NEAR))[:, None]
+        for name in ("actor, just before", "actor, after", "holder, just before"):
+            tables[f"{name}, in writing"], tables[name] = tables[name] * writing, tables[name] * ~writing
+        return self.by_person | tables
+
+    def second_tables(self, first: Tables, answers: np.ndarray) -> Tables:
+        """The same, with the first `answers`: the probabilities of each letter's writers, and of its addressees."""
+        gaps = self.starts - shifted(self.ends, -1)
+        near = (np.arange(len(gaps)) > 0) / (1 + (gaps / _SAME_LETTER) ** 2)
+        goes_on = near * ~self.greets * ~shifted(self.closes, -1)
+        order = np.arange(len(gaps))
+        # The pieces of one letter, each of which goes on from the one before.
+        depth = np.log(goes_on + 1e-9).cumsum()
+        pieces = np.exp(-abs(depth[:, None] - depth)) * (order[:, None] != order)
+        others = (order[:, None] != order) / (1 + ((self.starts[:, None] - self.starts) / 20_000) ** 2)
+        known = answers * (np.arange(answers.shape[-1]) != NOBODY)
+        same_addressee = (known[1] @ known[1].T) * (order[:, None] != order)
+        tables = {"writes to that addressee": np.minimum(same_addressee @ known[0], 1)}
+        tables["is answered"] = np.minimum(((known[1] @ known[0].T) * others) @ known[1], 1)
+        for role, chances, sure in zip(("writer", "addressee"), known, answers**2, strict=True):
+            tables[role] = chances
+            tables[f"{role} of another piece"] = np.minimum(pieces @ sure, 1)
+            tables[f"{role} of the last letter"] = (near - goes_on)[:, None] * np.roll(chances, 1, axis=0)
+            tables[f"{role} of other letters"] = np.minimum(others @ chances, 1)
+        return first | tables
+
+    def chances(self, beliefs: csr_array, weights: Weights) -> np.ndarray:
+        """The probabilities by role (writer, addressee), letter and person."""
+        first = self.first_tables(beliefs)
+        return answer(weights, ROUNDS[1], self.second_tables(first, answer(weights, ROUNDS[0], first)))
+
+    def decided(self, talk: list[csr_array], beliefs: csr_array, weights: Weights, settled: np.ndarray) -> list[csr_array]:
+        """The speakers and addressees of all utterances, with the letters' put in, but for `settled` speakers."""
+        level, sides = self.book.outer, []
+        everyone = np.tile(np.arange(self.book.size), (len(self.rows), 1))
+        spread_out = table(self.rows, np.arange(len(self.rows)), 1.0, (level.size, len(self.rows)))
+        for side, chances, kept in zip(talk, self.chances(beliefs, weights), (settled, False), strict=True):
+            written = level.is_letter & np.logical_not(kept)
+            sides.append(weighted(side, ~written) + weighted(spread_out @ spread(everyone, chances, self.book.size), written))
+        return sides
 
 
-def last_writer(level: Level, speakers: csr_array) -> Feature:
-    """How likely each candidate is to have written the letter just before."""
-    return cell(picked(speakers, *_follows(level)))
-
-
-def ask_writers(book: Book, beliefs: csr_array, as_speech: Question) -> Question:
-    """The question of who speaks, put anew for letters. One that the story interrupts goes on in the same hand."""
-    level = book.outer
-    signed = signatures(book, level)["signed in full"]
-    later = nearest(level.is_letter, np.arange(level.size) + 1)[1]
-    fresh = count(book.words.among(cues.SALUTATIONS), level.starts, level.starts + 12) > 0
-    goes_on = at(_follows(level)[1] * ~fresh, later) * (signed.sum(axis=1) == 0)
-    tables = _last_words(book, beliefs) | {"signed in full": signed, "signs later": picked(signed, later, goes_on)}
-    own = {name: as_speech.own[name] for name in _AS_FOR_SPEECH} | {name: cell(t) for name, t in tables.items()}
-    return Question(as_speech.candidates, as_speech.shared, own)
+def answer(weights: Weights, round_: str, tables: Tables) -> np.ndarray:
+    """The probabilities of each letter's writers, and of its addressees."""
+    values = np.stack([tables[name] for name in weights[f"{round_} features"].tolist()], axis=-1, dtype=np.float32)
+    return softmax(np.moveaxis(values @ weights[round_], -1, 0), axis=-1)

@@ -73,7 +73,7 @@ def test_a_noun_located_by_a_name_lasts():
     assert places_of(text) == [("the kitchen at Orley Farm", 2)]
 
 
-@pytest.mark.parametrize("pointer", ["there", "Here", "it", "this place", "the world"])
+@pytest.mark.parametrize("pointer", ["there", "Here", "it", "this place", "the world", "Netflix"])
 def test_a_pointer_is_no_place(pointer):
     geography = mark(f"{{Anne}} was [{pointer}].").geography
     assert geography.places == geography.placements == ()

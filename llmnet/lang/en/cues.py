@@ -31,19 +31,28 @@ THINKING = _words("thought himself herself myself mused reflected wondered")
 SILENCE = _words("silent silence nodded pause paused nothing answer reply shook")
 
 DOCUMENTS = _words(
-    "letter letters note notes telegram epistle postscript diary journal missive billet manuscript message wire "
-    "envelope paper sheet page lines card cable email e-mail text document"
+    "letter letters note notes telegram telegrams epistle postscript diary journal missive billet manuscript message "
+    "wire envelope paper sheet sheets page lines card cable email e-mail text document dispatch despatch postcard "
+    "memorandum notebook entry scrawl communication extract extracts notepaper postmark"
 )
-WRITING = _words("wrote write writes written writing penned scribbled signed dictated typed composed")
+PRINTED = _words("newspaper paragraph article advertisement notice headline headlines printed column inscription")
+VERSE = _words("sang sing singing sung song verse verses poem poet rhyme stanza stanzas chanted hummed")
+WRITING = _words(
+    "wrote write writes written writing penned scribbled signed dictated typed composed scrawled pencilled penciled "
+    "indited indite jotted texted emailed telegraphed wired cabled"
+)
+SENDING = _words("pen pencil ink desk sealed folded posted despatched dispatched sent stamped")
 HANDWRITING = _words("hand handwriting writing signature reply answer")
-READING = _words("read reads reading opened received unfolded perused tore found broke opens")
+READING = _words("read reads reading opened received unfolded perused tore found broke opens re-read reread opening")
 GIVING = _words("handed gave put left sent brought slipped thrust")
-ANNOUNCING = _words("follows following ran thus contents words effect began")
-SALUTATIONS = _words("dear dearest darling sir madam gentlemen beloved honoured")
+ANNOUNCING = _words("follows following ran thus contents words effect began runs contained terms")
+SALUTATIONS = _words("dear dearest darling sir madam gentlemen beloved honoured honored madame monsieur")
 CLOSINGS = _words(
     "yours affectionate affectionately loving obedient dutiful faithful faithfully humble sincerely sincere truly "
-    "devoted respectfully regards signed p.s. p.s adieu farewell"
+    "devoted respectfully regards signed adieu farewell servant lovingly devotedly gratefully grateful cordially"
 )
+PARTINGS = _words("your thy love ever remain believe good-bye goodbye good-by bless etc etc. from")
+POSTSCRIPTS = _words("p.s. p.s ps ps. p.p.s. n.b. postscript")
 DATES = _words(
     "january february march april june july august september october november december monday tuesday wednesday "
     "thursday friday saturday sunday jan. feb. aug. sept. oct. nov. dec."

@@ -11,6 +11,7 @@ from llmnet.lang.keys import alias_key
 
 _SUFFIXES = {"jr": "jr", "junior": "jr", "jun": "jr", "sr": "sr", "senior": "sr"}
 _HONORIFIC = re.compile(r"(?<=\w\w)-(?:san|sama|kun|chan|sensei|senpai|dono|ssi|nim|ji)$")
+_NICKNAME = re.compile(r"""(?<= )["“‘']([^"“”‘']+)["”'](?= )""")
 _PATRONYMIC = re.compile(r"..(?:ovi?t?ch|evi?t?ch|[iy]t?ch|ovna|evna|ichna|inishna|sdatter|sdottir)$")
 _LETTERS_AFTER = frozenset({"esq", "esquire", "md", "mp", "bart", "rn", "dd", "ma", "qc", "kc"})
 # Titles of one group can be borne by one person at one time. Any other title goes with any.
@@ -62,7 +63,7 @@ def parse_name(alias: str) -> Name:
     >>> parse_name("Dr. John H. Watson, M.D.")
     Name(titles=('doctor',), words=('john', 'h', 'watson'), suffix='')
     """
-    head, _, tail = alias.partition(",")
+    head, _, tail = _NICKNAME.sub(r"\1", alias).partition(",")
     words = [without_honorific(word) for word in alias_key(head).split()]
     words += [word for word in alias_key(tail).split() if word in _SUFFIXES]
     titles = ["monsieur"] if len(words) > 1 and alias.startswith("M. ") and words.pop(0) else []
@@ -80,6 +81,16 @@ def parse_name(alias: str) -> Name:
         if words[position] in PARTICLES or words[position] == "st":
             words[position : position + 2] = [" ".join(words[position : position + 2])]
     return Name(tuple(titles), tuple(words), suffix)
+
+
+def nickname_in(alias: str) -> Name | None:
+    """The name that stands in quotation marks inside another.
+
+    >>> nickname_in('Lemuel "Sparks" Dunmore').words
+    ('sparks',)
+    """
+    found = _NICKNAME.search(alias)
+    return parse_name(found[1]) if found else None
 
 
 @cache

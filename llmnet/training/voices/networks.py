@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from llmnet.training.voices.novels import Novel
+from llmnet.training.voices.writers import fit_writers, written_in
 from llmnet.voices import network
 from llmnet.voices.fitted import Finders, Networks
 from llmnet.voices.mentions import NOBODY
@@ -17,7 +18,6 @@ from llmnet.voices.pronouns import open_mentions
 from llmnet.voices.reading import Reading
 from llmnet.voices.tables import Question
 from llmnet.voices.turns import Places
-from llmnet.voices.writers import ask_writers
 
 HIDDEN, DROPOUT, RATE, DECAY, EPOCHS = 64, 0.15, 4e-3, 0.1, 10
 NOTES = 12
@@ -68,20 +68,6 @@ def speaker_items(novel: Novel, reading: Reading) -> Iterator[Items]:
         items = np.unique(around.clip(0, level.size - 1))
         found = _items(reading, reading.ask_speakers(level), items, (speakers, addressees))
         yield found._replace(truth=found.truth * weights[items, None, None] * np.array([1, ADDRESSEE_WEIGHT], "f4"))
-
-
-def letter_items(novel: Novel, reading: Reading) -> Iterator[Items]:
-    """The labelled letters that were found."""
-    level = reading.book.outer
-    writers: dict[int, Person | None] = {}
-    addressees: dict[int, Person | None] = {}
-    for (start, end), inset in novel.insets:
-        for number in np.flatnonzero(level.is_letter & (level.starts < end) & (level.ends > start))[:2].tolist():
-            writers |= {} if inset.voice == "unsure" else {number: inset.voice}
-            addressees |= {} if inset.addressee == "unsure" else {number: inset.addressee}
-    if writers:
-        question = ask_writers(reading.book, reading.beliefs, reading.ask_speakers(level))
-        yield _items(reading, question, np.array(sorted(writers)), (writers, addressees))
 
 
 def reference_items(novel: Novel, reading: Reading) -> Iterator[Items]:
@@ -147,28 +133,10 @@ def fit_network(parts: Sequence[Items], *, chained: bool, epochs: int, seed: int
     return {name: weight.detach().numpy() for name, weight in weights.items()}
 
 
-def fit_writers(parts: Sequence[Items], penalty: float = 0.7) -> Weights:
-    """Letters are few, so their network is its linear path alone: a conditional logit with a ridge penalty."""
-    items = Items(*map(np.concatenate, zip(*parts, strict=True)))
-    weights = {name: torch.zeros_like(weight) for name, weight in _initial(items, chained=False).items()}
-    batch, direct = [torch.from_numpy(array) for array in items], weights["direct"].requires_grad_()
-    optimiser = torch.optim.LBFGS([direct], max_iter=60, line_search_fn="strong_wolfe")
-
-    def loss() -> torch.Tensor:
-        optimiser.zero_grad()
-        total = penalty * direct.square().sum() / 2 - (batch[-1] * torch.log(answer(weights, batch) + 1e-9)).sum()
-        total.backward()
-        return total
-
-    optimiser.step(loss)
-    return {name: weight.detach().numpy() for name, weight in weights.items()}
-
-
 def fit_networks(novels: Sequence[Novel], unread: Iterable[Novel], finders: Finders, epochs: int = EPOCHS) -> Networks:
     """Fit the networks in the order in which they run. The `unread` novels, with names alone, add to the letters."""
     readings = [(novel, Reading(novel.book(finders))) for whole in novels for novel in whole.variants()]
-    others = ((novel, Reading(novel.book(finders))) for novel in unread)
-    writers = fit_writers([items for own in chain(readings, others) for items in letter_items(*own)])
+    writers = fit_writers([own for novel in chain(novels, unread) for own in written_in(novel, novel.book(finders))])
     fitted = []
     for last in (False, True):
         parts = [items for novel, reading in readings for items in speaker_items(novel, reading)]

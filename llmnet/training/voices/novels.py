@@ -13,6 +13,7 @@ from llmnet.annotations import Annotations, Link, Mention, Span
 from llmnet.cascade.inputs import quote_spans
 from llmnet.datasets.casts import LabelledCast, fingerprint
 from llmnet.datasets.voices import LabelledInset, LabelledVoices, find_stretches, mention_key
+from llmnet.lang.en.cues import PREPOSITIONS
 from llmnet.lang.en.pronouns import PRONOUN_GENDER, person_of
 from llmnet.sites import Sites, locate
 from llmnet.text.document import Document, Quote
@@ -124,12 +125,13 @@ def _owners(cast: LabelledCast, document: Document, mentions: tuple[Mention, ...
 def names_only(cast: LabelledCast, document: Document) -> Annotations:
     """A rough reading with no model: the labelled names, "I", and "he" or "she" for the last name of that gender."""
     names = {match.start: match for match in cast.matches(document) if match.phrase[0].isupper()}
-    mentions, links, last = [], [], {}
+    mentions, links, last, spoken = [], [], {}, document.spoken()
     for token, word in enumerate(document.words):
         if name := names.get(token):
             span = document.offsets(name.start, name.end)
             mentions.append(Mention(*span, "name"))
-            last[cast.people[name.person].gender if name.person is not None else "unknown"] = span
+            if not spoken[token] and document.words[token - 1] not in PREPOSITIONS:
+                last[cast.people[name.person].gender if name.person is not None else "unknown"] = span
         elif (person := person_of(word)) in ("I", "he", "she"):
             span = document.offsets(token, token + 1)
             mentions.append(Mention(*span, "pronoun"))

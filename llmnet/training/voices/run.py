@@ -28,7 +28,7 @@ def train_voices(
         examples.append(examples_of(rough, labels))
         if labels.speakers:
             novels.append(prepare(cast, labels, document, read(document)))
-        elif sum(inset.kind == "letter" for inset in labels.insets) > 1:
+        elif any(inset.kind == "letter" for inset in labels.insets):
             unread.append(rough)
     progress("fitting", 0, 1)
     finders = fit_finders(examples)
