@@ -40,7 +40,10 @@ def people_of(cast: Cast, labelled: LabelledCast, document: Document) -> dict[st
 
 
 def judge_insets(cast: Cast, labelled: LabelledCast, document: Document) -> Iterator[tuple[str, bool, bool]]:
-    """Each inset's kind, whether most of it has that kind, and whether most of it is in the right voice."""
+    """Each inset's kind, whether most of it has that kind, and whether most of it is in the right voice.
+
+    One by nobody in the labelled cast, such as a notice or a newspaper's paragraph, is a `notice`.
+    """
     people = people_of(cast, labelled, document)
     for span, inset in find_stretches(document, labelled_voices()[labelled.book].insets):
         if inset.kind == "speech" or inset.voice == "unsure":
@@ -55,12 +58,14 @@ def judge_insets(cast: Cast, labelled: LabelledCast, document: Document) -> Iter
         if (rest := end - start - voices.total()) > 0.8 * (end - start):
             voices[next((told.narrator for told in cast.narration if told.start <= start < told.end), None)] += rest
         right = people.get(voices.most_common(1)[0][0]) == inset.voice
-        yield inset.kind, 2 * kinds[inset.kind] > max(kinds.total(), voices.total()), right
+        group = "notice" if inset.voice is None else inset.kind
+        yield group, 2 * kinds[inset.kind] > max(kinds.total(), voices.total()), right
 
 
 def print_insets(judged: list[tuple[str, bool, bool]]) -> None:
     print("| Kind | Labelled | Right kind | Right voice |\n|---|---|---|---|")
-    for name, kinds in {"Letters": {"letter"}, "Tales": {"tale"}, "Both": {"letter", "tale"}}.items():
+    groups = {"Letters": {"letter"}, "Tales": {"tale"}, "Both": {"letter", "tale"}, "By nobody in the cast": {"notice"}}
+    for name, kinds in (groups | {"All": {"letter", "tale", "notice"}}).items():
         if own := [marks for kind, *marks in judged if kind in kinds]:
             print(f"| {name} | {len(own)} |", *(f"{100 * fmean(column):.0f}% |" for column in zip(*own, strict=True)))
 

@@ -4,7 +4,8 @@ Each use of a name is evidence for or against its bearer: a narrator is called b
 narration or in their own speeches. The narrators are the path with the most evidence, less the cost of each change.
 """
 
-from itertools import compress
+import re
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -25,6 +26,10 @@ HEADED, STATED = 12.0, 8.0
 """The log odds that a heading such as "Mina Murray's Journal" gives, and a signature or "my name is"."""
 FIRST, FURTHER, NAMELESS = 5.0, 10.0, 25.0
 """The log odds that a novel's first named narrator must gain, each further one, and an unnamed one beside them."""
+RETURNS = (0.3, 1.0, 1.0, 2.0, 3.5)
+"""What a listener's return, or its end, costs: by talk of a story, at a chapter, after talk, in narration, in talk."""
+SPOKEN_OF, CALLED, OWN_TOKENS = 10.0, 2.5, 200
+"""What it gains where the teller is spoken of, and the listener called; the tokens of narration that cost it one."""
 _CANDIDATES = 12
 
 
@@ -102,10 +107,13 @@ def _headings(words: Words, mentions: Mentions, told: np.ndarray) -> dict[int, i
     heads &= np.diff(edges)[paragraph] < 12
     found = dict(zip(paragraph[heads].tolist(), mentions.known[heads].tolist(), strict=True))
     for chapter in document.layout.chapters:
-        title = alias_key(chapter.title).replace("'s", "").split()
-        if len(title) < 12 and (token := int(document.token_at(chapter.start))) < words.size:
+        title = re.findall(r"[\w'-]+", alias_key(chapter.title).replace("'s", "").replace("--", " "))
+        if len(title) < 20 and (token := int(document.token_at(chapter.start))) < words.size:
             spans = [(start, end) for end, word in enumerate(title) if word in cues.ACCOUNTS for start in range(end)]
-            spans += [(start + 1, len(title)) for start, word in enumerate(title) if word == "by"]
+            for by in (start for start, word in enumerate(title) if word == "by"):
+                # "Narrative Continued by the Doctor: How the Ship Was Abandoned"
+                least = len(title) if cues.ACCOUNTS.isdisjoint(title[:by]) else by + 2
+                spans += [(by + 1, end) for end in range(len(title), least - 1, -1)]
             names = (" ".join(title[start:end]) for start, end in spans)
             if name := next((name for name in names if name in mentions.bearers), None):
                 found[int(words.paragraph[token])] = mentions.bearers[name]
@@ -183,6 +191,48 @@ def _choose(evidence: np.ndarray, costs: np.ndarray, needed: float) -> Indices:
     return np.array(kept)[_best_path(evidence[:, kept], costs)[0]][begins.cumsum() - 1]
 
 
+def _with_interludes(words: Words, mentions: Mentions, told: np.ndarray, path: Indices, costs: np.ndarray) -> Indices:
+    """The narrators, with the short returns of one who has handed the story over to a teller and is listening.
+
+    The sure sign is that the narration speaks of the teller: "Mrs. Dean laughed". The return takes in the talk around.
+    """
+    starts, ends, found = words.paragraph_edges[:-1], words.paragraph_edges[1:], path.copy()
+    paragraph, talk = words.paragraph[mentions.starts], words.among("“")[starts]
+    # "The twelve years, continued Mrs. Dean, were ..." is still hers: a tag must follow a quotation.
+    tags = count(words.among(SAYING), mentions.starts - 1, mentions.ends + 1) > 0
+    quoted = count(words.among("”"), mentions.starts - 2, mentions.starts) > 0
+    acts = (mentions.subject & ~at(words.punctuation, mentions.ends)) | mentions.possessive
+    spoken_of = mentions.is_name & told[mentions.starts] & np.where(tags, quoted | (mentions.starts == starts[paragraph]), acts)
+    accounts = count(words.among(cues.ACCOUNTS) & told, starts, ends) > 0
+    chapter = words.chapter[starts]
+    cheap = [
+        (costs == AT_CUE) | shifted(accounts, -1),
+        chapter != shifted(chapter, -1),
+        ~talk & shifted(talk, -1),
+        ~talk,
+    ]
+    returns = np.select(cheap, RETURNS[:-1], RETURNS[-1])
+    losses = count(told, starts, ends) / OWN_TOKENS + 0.1
+    changes, listeners = np.flatnonzero(np.diff(path, prepend=NOBODY, append=NOBODY)).tolist(), {}
+    for first, stop in pairwise(changes):
+        teller, before = path[first], path[first - 1]
+        if first and costs[first] == AT_CUE and NOBODY not in (before, teller) and before not in listeners:
+            listeners.setdefault(teller, before)
+        if (listener := listeners.get(teller)) is not None and teller not in path[costs == AT_HEADING][1:]:
+            named, called = (
+                np.bincount(paragraph, marked, len(path)) > 0
+                for marked in (spoken_of & (mentions.known == teller), mentions.address & (mentions.known == listener))
+            )
+            # Where nothing marks the end of the telling, it lasts until the teller is spoken of.
+            following = int(nearest(named, np.array([stop]))[1][0])
+            if following < len(path) and costs[stop] == ANYWHERE and (path[stop : following + 1] == listener).all():
+                stop = following + 1
+            gains = (SPOKEN_OF * named + CALLED * called - losses)[first:stop]
+            returned, _ = _best_path(np.stack([np.zeros(len(gains)), gains], axis=1), returns[first:stop])
+            found[first:stop] = np.where(returned, listener, teller)
+    return found
+
+
 def find_narrators(words: Words, mentions: Mentions, told: np.ndarray, model: Trees) -> Indices:
     """The narrator of each paragraph, as a row of the roster."""
     narrated = first_person(words, told)
@@ -222,4 +272,5 @@ def find_narrators(words: Words, mentions: Mentions, told: np.ndarray, model: Tr
             )
             length = np.diff(words.paragraph_edges)[own].sum()
             narrators[own] = candidates[_choose(evidence, costs[own], min(1 + length / 10_000, FIRST))]
+        narrators = _with_interludes(words, mentions, told, narrators, costs)
     return narrators

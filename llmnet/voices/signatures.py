@@ -18,7 +18,9 @@ from llmnet.lang.en.words import KIN, ROLES
 from llmnet.voices.mentions import Mentions
 from llmnet.voices.words import Words
 
-_FORMAL = cues.CLOSINGS | cues.PARTINGS | cues.SALUTATIONS | cues.DATES | cues.POSTSCRIPTS | {"my", "very", "a", "to", "we"}
+_FORMAL = (
+    cues.CLOSINGS | cues.PARTINGS | cues.SALUTATIONS | cues.DATES | cues.POSTSCRIPTS | {"my", "very", "a", "to", "we"}
+)
 _INITIALS = re.compile(r"(?:[A-Z]\.?-?){1,3}")
 _TAIL, _HEAD, _LONGEST_NAME = 400, 45, 6
 _SIGNED = 3
@@ -44,7 +46,11 @@ def _names(words: Words, start: int, end: int) -> Iterator[Span]:
 
     def belongs(token: int) -> tuple[bool, int]:
         word = tokens[token]
-        inner = (word in PARTICLES or word in ("and", "&")) and words.capital[token - 1] and words.capital[token + 1 : token + 2].any()
+        inner = (
+            (word in PARTICLES or word in ("and", "&"))
+            and words.capital[token - 1]
+            and words.capital[token + 1 : token + 2].any()
+        )
         return bool(inner or (words.capital[token] and word.lower() not in _FORMAL)), words.paragraph[token]
 
     for (named, _), run in groupby(range(start, end), belongs):
@@ -97,7 +103,9 @@ class Signatures:
 
     def _learn(self, mentions: Mentions, left_out: np.ndarray) -> None:
         used = np.flatnonzero(mentions.named & mentions.is_name & ~left_out)
-        spans = zip(*(column[used].tolist() for column in (mentions.starts, mentions.ends, mentions.known)), strict=True)
+        spans = zip(
+            *(column[used].tolist() for column in (mentions.starts, mentions.ends, mentions.known)), strict=True
+        )
         aliases = {(" ".join(self.words.document.words[start:end]), person) for start, end, person in spans}
         self.names: dict[int, set[Name]] = defaultdict(set)
         self.bearers: dict[str, set[int]] = defaultdict(set)

@@ -16,7 +16,7 @@ from llmnet.voices.words import Words
 
 @dataclass(frozen=True, eq=False)
 class Utterance:
-    """Token spans in one voice. `frame` is the whole of a letter, with any "she wrote" that stands between its marks."""
+    """Token spans in one voice. `frame` is the whole of a letter, with any "she wrote" between its marks."""
 
     kind: Kind
     parts: list[Span]

@@ -76,6 +76,10 @@ def _roles(book: Book) -> dict[str, np.ndarray]:
     came_from |= at(words.among({"by"}), first) & (count(writing | words.among({"sent"}), first - 8, first) > 0)
     came_from |= at(words.among({"of"}), first) & at(words.among(cues.HANDWRITING | {"letter", "diary"}), first - 1)
     came_from |= at(words.among({"writer"}), first - 1)
+    # A heading: "Letter, Mina Harker to Lucy Westenra"
+    heads = (np.diff(words.paragraph_edges)[words.paragraph[starts]] < 16) & ~book.outer.spoken[starts]
+    heads &= at(words.among({"to"}), ends) & at(words.capital, ends + 1) & at(words.punctuation | papers, starts - 1)
+    came_from |= heads & mentions.is_name
     hand, reach = words.among(cues.HANDWRITING - {"hand"}), np.minimum(nearest(words.among(",.;"), ends)[1], ends + 5)
     owns = mentions.possessive & (count(papers | hand, ends, np.minimum(reach, ends + 3 + ~mentions.is_pronoun)) > 0)
     owns |= mentions.possessive & ~mentions.is_pronoun & (count(words.among({"hand", "writing"}), ends, reach) > 0)
@@ -196,7 +200,10 @@ class Letters:
         tables = {
             "signs": signed,
             "is greeted": greeted,
-            **{f"named within {scale}": np.log1p(3 * np.exp(-gaps.clip(min=0) / scale) @ bearers) / 3 for scale in (300, 5000)},
+            **{
+                f"named within {scale}": np.log1p(3 * np.exp(-gaps.clip(min=0) / scale) @ bearers) / 3
+                for scale in (300, 5000)
+            },
             **{f"{name} agrees": np.outer(own, book.sounds) for name, own in genders.items()},
             "fame": book.fame,
             "narrates": (people == narrator[:, None]) & ~nobody,
@@ -256,14 +263,18 @@ class Letters:
         first = self.first_tables(beliefs)
         return answer(weights, ROUNDS[1], self.second_tables(first, answer(weights, ROUNDS[0], first)))
 
-    def decided(self, talk: list[csr_array], beliefs: csr_array, weights: Weights, settled: np.ndarray) -> list[csr_array]:
+    def decided(
+        self, talk: list[csr_array], beliefs: csr_array, weights: Weights, settled: np.ndarray
+    ) -> list[csr_array]:
         """The speakers and addressees of all utterances, with the letters' put in, but for `settled` speakers."""
         level, sides = self.book.outer, []
         everyone = np.tile(np.arange(self.book.size), (len(self.rows), 1))
         spread_out = table(self.rows, np.arange(len(self.rows)), 1.0, (level.size, len(self.rows)))
         for side, chances, kept in zip(talk, self.chances(beliefs, weights), (settled, False), strict=True):
             written = level.is_letter & np.logical_not(kept)
-            sides.append(weighted(side, ~written) + weighted(spread_out @ spread(everyone, chances, self.book.size), written))
+            sides.append(
+                weighted(side, ~written) + weighted(spread_out @ spread(everyone, chances, self.book.size), written)
+            )
         return sides
 
 

@@ -215,3 +215,36 @@ def test_a_miss_who_follows_a_dead_mrs_is_her_heir(end, people):
     cast = cast_of(marked.replace("|f]", "|1f]"))
     assert len(cast.characters) == people
     assert all("Nora" in character.aliases for character in cast.characters)
+
+
+def test_a_nickname_inside_a_name_joins_its_parts():
+    marked = 'The smith was Ezra "[Tongs]" [Hollis]. [Tongs] spat.\n\n"Good day, [Mr. Hollis]," said [Ada|f*].'
+    assert groups(cast_of(marked, weak_chains=True)) == sets('Ezra "Tongs" Hollis|Tongs|Mr. Hollis', "Ada")
+
+
+def test_a_name_and_the_style_beside_it_are_one_person():
+    marked = "[Odo], [Duke of Varn], rose. " + '"Go," said the [Duke|*]. [Lady Ash] went.\n\n' * 4 + "[Odo] sat."
+    assert groups(cast_of(marked, weak_chains=True)) == sets("Odo|Duke of Varn|Duke", "Lady Ash")
+
+
+def test_a_surname_can_stand_first():
+    marked = """[Zhou Yulan|f] came with her brother [Zhou Tao|m]. Their father, [Zhou Dehai|m], was waiting.
+
+"Where were you, [Yulan]?" asked [Zhou Dehai|*].
+
+"With me," said [Tao|*].
+
+A servant came in. "[Master Zhou], a guest is here. [Miss Zhou], your aunt is asking for you."
+"""
+    people = "Zhou Yulan|Yulan|Miss Zhou", "Zhou Tao|Tao", "Zhou Dehai|Master Zhou"
+    assert groups(cast_of(marked, weak_chains=True)) == sets(*people)
+
+
+def test_in_a_short_text_a_word_is_the_name_of_its_only_bearer():
+    marked = '[Takeda Sora] swept. [Sora] hummed. [Mori] came in.\n\n"You are slow, [Takeda-kun]."'
+    assert groups(cast_of(marked, weak_chains=True)) == sets("Takeda Sora|Sora|Takeda-kun", "Mori")
+
+
+def test_in_a_short_text_a_mrs_is_not_the_girl_whom_she_speaks_of():
+    marked = '[Prue Vale|f] walked out. [Prue|f] was glad.\n\n"Prue shall go to town," said [Mrs. Vale|f*].'
+    assert groups(cast_of(marked, weak_chains=True)) == sets("Prue Vale|Prue", "Mrs. Vale")

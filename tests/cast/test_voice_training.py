@@ -3,7 +3,7 @@ from support_cast import annotated
 
 from llmnet.cast import build_cast
 from llmnet.datasets.casts import LabelledCast, Person, fingerprint
-from llmnet.datasets.voices import LabelledInset, LabelledVoices, Stretch, mention_key
+from llmnet.datasets.voices import LabelledInset, LabelledVoices, mention_key
 
 SCENE = """[I] met [Hugh] at the gate, and [he] bowed to [Ada]. [She] had come to hear day {day}.
 
@@ -31,14 +31,12 @@ def labelled(name):
     quotes = [fingerprint(text, quotation.start) for quotation in annotations.quotations]
     speakers = dict(zip(quotes, [1, 0, 1, 1, 1] * len(days), strict=True))
     letters = [(a.start - 1, b.end + 1) for a, b in zip(*(annotations.quotations[at::5] for at in (3, 4)), strict=True)]
-    last = len(text.rstrip())
     labels = LabelledVoices(
         name,
         speakers,
         {key: 1 - speaker for key, speaker in speakers.items()},
         {mention_key(text, m.start, m.end): 1 for m in annotations.mentions if text[m.start : m.end] == "he"},
         tuple(LabelledInset(fingerprint(text, a), fingerprint(text, b), b - a, "letter", 1, 0) for a, b in letters),
-        (Stretch(fingerprint(text, 0), fingerprint(text, last), last),),
     )
     return (LabelledCast(name, "eltec", "train", people), labels, document), annotations
 

@@ -141,7 +141,14 @@ def _fit(novels: Sequence[Rows], *, trees: int, depth: int = 5, leaf: int, rate:
 def fit_letters(novels: Sequence[Examples]) -> tuple[Trees, Trees]:
     """The models of where letters open and close."""
     return (
-        _fit([rows for novel in novels for rows in novel.openings], trees=200, leaf=10, rate=20, monotone=_MONOTONE, lambda_l2=2),
+        _fit(
+            [rows for novel in novels for rows in novel.openings],
+            trees=200,
+            leaf=10,
+            rate=20,
+            monotone=_MONOTONE,
+            lambda_l2=2,
+        ),
         _fit([rows for novel in novels for rows in novel.closings], trees=200, depth=4, leaf=8, rate=20, lambda_l2=2),
     )
 

@@ -25,7 +25,8 @@ PRIORS = {
     "to, just before": (-2, 2), "reader, just before": (-1, 2), "reader, before": (-1, 1),
     "actor, just before, in writing": (2, -1), "actor, just before": (-1, 1),
     "writer of another piece": (3, -1), "addressee of another piece": (-1, 3),
-    "addressee of the last letter": (1, 0), "writer of the last letter": (0, 1), "addressee": (-1, 0), "writer": (0, -1),
+    "addressee of the last letter": (1, 0), "writer of the last letter": (0, 1),
+    "addressee": (-1, 0), "writer": (0, -1),
 }  # fmt: skip
 """The weights, for the writer and the addressee, that the penalty draws towards. Labelled letters are few, and most of
 their novels are read by names alone, so that they show nothing of "her mother's letter".
@@ -53,7 +54,9 @@ def written_in(novel: Novel, book: Book) -> Iterator[Written]:
         yield Written(letters, letters.first_tables(inherited(book)), truth)
 
 
-def _fit_logit(values: Sequence[np.ndarray], truths: Sequence[np.ndarray], prior: np.ndarray, penalty: float) -> np.ndarray:
+def _fit_logit(
+    values: Sequence[np.ndarray], truths: Sequence[np.ndarray], prior: np.ndarray, penalty: float
+) -> np.ndarray:
     """The weights of a conditional logit with a ridge penalty. `values` go by letter, person and feature."""
     choices = [
         (own, right)
