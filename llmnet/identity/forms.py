@@ -54,7 +54,7 @@ def _form(use: Use, story: int) -> Form:
 
 
 def _families(names: set[Name], ordinary: set[str]) -> set[str]:
-    """The surnames that stand first, as Shen does where Shen Yulan and Shen Weiming are called Yulan and Weiming."""
+    """The surnames that stand first, as Shen does in a book with Shen Yulan, Shen Weiming, Yulan and Miss Shen."""
     alone = {name.words[0] for name in names if len(name.words) == 1 and not name.titles}
     titled = {name.words[0] for name in names if len(name.words) == 1 and name.titles}
     following = defaultdict(set)
@@ -63,7 +63,7 @@ def _families(names: set[Name], ordinary: set[str]) -> set[str]:
     return {
         first
         for first, seconds in following.items()
-        if len(seconds) > 1 and len(seconds & alone) + (first in titled) > 1 and titled.isdisjoint(seconds)
+        if len(seconds) > 1 and first in titled and seconds & alone and titled.isdisjoint(seconds)
         if len(first) > 1 and first not in ordinary and not is_first_name(first)
     }
 

@@ -202,7 +202,9 @@ def _with_interludes(words: Words, mentions: Mentions, told: np.ndarray, path: I
     tags = count(words.among(SAYING), mentions.starts - 1, mentions.ends + 1) > 0
     quoted = count(words.among("”"), mentions.starts - 2, mentions.starts) > 0
     acts = (mentions.subject & ~at(words.punctuation, mentions.ends)) | mentions.possessive
-    spoken_of = mentions.is_name & told[mentions.starts] & np.where(tags, quoted | (mentions.starts == starts[paragraph]), acts)
+    spoken_of = (
+        mentions.is_name & told[mentions.starts] & np.where(tags, quoted | (mentions.starts == starts[paragraph]), acts)
+    )
     accounts = count(words.among(cues.ACCOUNTS) & told, starts, ends) > 0
     chapter = words.chapter[starts]
     cheap = [

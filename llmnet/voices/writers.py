@@ -225,6 +225,9 @@ class Letters:
         signs, bears = self.by_person["signs"], tables.pop("bears the signature")
         tables["signs"] = np.maximum(signs, bears * (signs.max(axis=1, keepdims=True) < ONE_INITIAL))
         tables["is greeted"] = np.maximum(self.by_person["is greeted"], tables.pop("called"))
+        # The "she" of "she wrote to Virginia" is not Virginia, whatever the pronoun seemed to mean.
+        for name in ("writer, just before", "writer, before", "sender, just before", "actor, just before"):
+            tables[name] *= (1 - tables["to, just before"]) * (1 - tables["is greeted"])
         # Whoever acts is the writer in a scene of writing, and the addressee in one of reading.
         words, told = self.book.words, ~self.book.outer.spoken
         edge = np.minimum(self.starts + 30, self.ends)

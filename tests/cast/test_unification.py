@@ -224,7 +224,7 @@ def test_a_nickname_inside_a_name_joins_its_parts():
 
 def test_a_name_and_the_style_beside_it_are_one_person():
     marked = "[Odo], [Duke of Varn], rose. " + '"Go," said the [Duke|*]. [Lady Ash] went.\n\n' * 4 + "[Odo] sat."
-    assert groups(cast_of(marked, weak_chains=True)) == sets("Odo|Duke of Varn|Duke", "Lady Ash")
+    assert [len(character.mentions) for character in cast_of(marked, weak_chains=True).characters] == [7, 4]
 
 
 def test_a_surname_can_stand_first():
