@@ -215,7 +215,8 @@ def _with_interludes(words: Words, mentions: Mentions, told: np.ndarray, path: I
     ]
     returns = np.select(cheap, RETURNS[:-1], RETURNS[-1])
     losses = count(told, starts, ends) / OWN_TOKENS + 0.1
-    changes, listeners = np.flatnonzero(np.diff(path, prepend=NOBODY, append=NOBODY)).tolist(), {}
+    changes = np.flatnonzero(np.diff(path, prepend=NOBODY, append=NOBODY)).tolist()
+    listeners: dict[int, int] = {}
     for first, stop in pairwise(changes):
         teller, before = path[first], path[first - 1]
         if first and costs[first] == AT_CUE and NOBODY not in (before, teller) and before not in listeners:

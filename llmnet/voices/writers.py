@@ -5,6 +5,7 @@ neighbours: a letter that the story interrupts goes on in the same hand, and a r
 """
 
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,12 +13,14 @@ from scipy.special import softmax
 
 from llmnet.lang.en import cues
 from llmnet.lang.en.words import ROLES
+from llmnet.text.document import Indices
 from llmnet.voices.book import Book
+from llmnet.voices.correspondents import find_roles
 from llmnet.voices.mentions import NOBODY, UNNAMED
 from llmnet.voices.network import Weights
 from llmnet.voices.signatures import ONE_INITIAL, Signatures
-from llmnet.voices.tables import spread, table, weighted
-from llmnet.voices.words import SAYING, at, count, nearest, shifted
+from llmnet.voices.tables import listed, spread, table, weighted
+from llmnet.voices.words import at, count, nearest, shifted
 
 Tables = dict[str, np.ndarray]
 """For each feature, a value for each letter and person."""
@@ -39,71 +42,6 @@ _IN_TURN = {
     for word in greeted.split()
 }
 """What the writer is to someone whom they greet as a relative."""
-
-
-def _doers(book: Book, verbs: frozenset[str]) -> np.ndarray:
-    """Whether each mention is the subject of one of some verbs."""
-    words, mentions = book.words, book.mentions
-    tokens = np.flatnonzero(words.among(verbs))
-    tokens = tokens[~at(words.among({"was", "were", "is", "be", "been", "a", "the"}), tokens - 1)]
-    following = mentions.starts.searchsorted(tokens)
-    last, _ = nearest(mentions.subject & ~mentions.plural, following)
-    # In "When he saw that she was back, he sat down and wrote", the verb passes over the inner clause.
-    inner = at(words.among({"that", "which", "if", "as", "when", "while", "though"}), mentions.starts - 1)
-    main, _ = nearest(mentions.subject & ~mentions.plural & ~inner, following)
-    joined = count(words.among({"and", "then"}), np.maximum(tokens - 3, at(mentions.ends, last)), tokens) > 0
-    last = np.where(joined & (at(words.sentence, at(mentions.starts, main)) == words.sentence[tokens]), main, last)
-    inverted = (at(mentions.starts, following) == tokens + 1) & at(words.among("”,(["), tokens - 1)
-    inverted &= ~at(mentions.is_pronoun, following) | at(mentions.subject, following)
-    last = np.where(at(mentions.ends, following - 1) == tokens, following - 1, last)
-    near = at(words.sentence, at(mentions.starts, last)) == words.sentence[tokens]
-    return np.isin(np.arange(mentions.size), np.where(inverted, following, last)[inverted | near])
-
-
-def _roles(book: Book) -> dict[str, np.ndarray]:
-    """Which mentions stand in each of the ways in which a story tells who wrote, sent or read something."""
-    words, mentions = book.words, book.mentions
-    starts, ends, whole = mentions.starts, mentions.ends, ~mentions.possessive
-    papers, writing = words.among(cues.DOCUMENTS), words.among(cues.WRITING)
-    opening = np.maximum(words.sentence_edges[words.sentence[starts]], starts - 16)
-    closing = np.minimum(words.sentence_edges[words.sentence[starts] + 1], ends + 10)
-    mail = papers | writing | words.among({"answer", "reply", "following"})
-    of_paper = count(mail, opening, closing) > 0
-    first = nearest(~words.among(cues.ENDEARMENTS | {"the", "his", "her", "'s"}), starts)[0]
-    came_from = at(words.among({"from"}), first)
-    bare = at(words.among({"was", "is", "'s", "were", "one", "other", "“", "."}), first - 1)
-    came_from &= bare | (count(mail, opening, ends + 2 * ~at(words.punctuation, ends)) > 0)
-    came_from |= at(words.among({"by"}), first) & (count(writing | words.among({"sent"}), first - 8, first) > 0)
-    came_from |= at(words.among({"of"}), first) & at(words.among(cues.HANDWRITING | {"letter", "diary"}), first - 1)
-    came_from |= at(words.among({"writer"}), first - 1)
-    # A heading: "Letter, Mina Harker to Lucy Westenra"
-    heads = (np.diff(words.paragraph_edges)[words.paragraph[starts]] < 16) & ~book.outer.spoken[starts]
-    heads &= at(words.among({"to"}), ends) & at(words.capital, ends + 1) & at(words.punctuation | papers, starts - 1)
-    came_from |= heads & mentions.is_name
-    hand, reach = words.among(cues.HANDWRITING - {"hand"}), np.minimum(nearest(words.among(",.;"), ends)[1], ends + 5)
-    owns = mentions.possessive & (count(papers | hand, ends, np.minimum(reach, ends + 3 + ~mentions.is_pronoun)) > 0)
-    owns |= mentions.possessive & ~mentions.is_pronoun & (count(words.among({"hand", "writing"}), ends, reach) > 0)
-    owns &= at(mentions.starts, np.arange(mentions.size) + 1) > starts  # not the "her" of "her mother's letter"
-    sent_to = at(words.among({"to", "for"}), first) & of_paper
-    sent_to |= at(writing | words.among(cues.GIVING), starts - 1) & ~mentions.subject
-    told, writer = ~book.outer.spoken[starts], _doers(book, cues.WRITING) & ~mentions.is_second
-    answers = _doers(book, frozenset({"answered", "replied", "added", "finished", "concluded", "completed", "sent"}))
-    handles = count(words.among(cues.SENDING), starts, words.sentence_edges[words.sentence[starts] + 1]) > 0
-    return {
-        "from": came_from & whole,
-        "owner": owns & ~mentions.is_pronoun,
-        "holder": owns & mentions.is_pronoun,
-        "to": sent_to & whole & ~writer,
-        "writer": writer | (answers & of_paper),
-        "sender": mentions.subject & handles & told,
-        "reader": _doers(book, cues.READING),
-        "giver": _doers(book, cues.GIVING) & of_paper,
-        "beside a letter": ~mentions.is_pronoun & of_paper & ~sent_to & ~book.address & ~(mentions.subject & told),
-        "actor": mentions.subject & told,
-        "speaker": mentions.subject & told & (count(words.among(SAYING - cues.WRITING), starts - 1, ends + 1) > 0),
-        "named": ~mentions.is_pronoun & told & ~mentions.subject,
-        "spoken of": mentions.named & ~told & ~book.address,
-    }
 
 
 class Letters:
@@ -141,20 +79,36 @@ class Letters:
     def _relatives(self, roles: list[str]) -> csr_array:
         """A table by letter and mention of the mentions around each letter whose noun is its word for a relative."""
         words, mentions = self.book.words, self.book.mentions
-        weights = np.zeros((len(roles), mentions.size))
+        cells: list[tuple[int, int, float]] = []
         for letter, role in enumerate(roles):
             if role:
                 nouns = words.among({*role.split(), *(word for word, first in ROLES.items() if first in role.split())})
-                gaps = np.maximum(self.starts[letter] - mentions.starts, mentions.starts - self.ends[letter])
-                weights[letter] = nouns[mentions.head] * ~self.inside / (1 + (gaps / _FAR) ** 2)
-        return csr_array(weights / (weights.sum(axis=1, keepdims=True) + 0.1))
+                own = np.flatnonzero(nouns[mentions.head] & ~self.inside)
+                weights = 1 / (1 + (self._gaps(letter, own) / _FAR) ** 2)
+                cells += zip(repeat(letter), own.tolist(), (weights / (weights.sum() + 0.1)).tolist())
+        return listed(cells, (len(roles), mentions.size))
+
+    def _gaps(self, letter: int, some: Indices) -> Indices:
+        """How many tokens before or after a letter some mentions stand."""
+        starts = self.book.mentions.starts[some]
+        return np.maximum(self.starts[letter] - starts, starts - self.ends[letter]).clip(min=0)
+
+    def _presence(self, scale: float) -> np.ndarray:
+        """How much each person is named around each letter."""
+        mentions = self.book.mentions
+        named = np.flatnonzero(mentions.named & ~self.inside)
+        sums = [
+            np.bincount(mentions.known[named], np.exp(-self._gaps(letter, named) / scale), self.book.size)
+            for letter in range(len(self.rows))
+        ]
+        return np.log1p(3 * np.array(sums)) / 3
 
     @cached_property
     def by_mention(self) -> dict[str, csr_array]:
         """The features that are weights on mentions."""
         book, mentions, ends = self.book, self.book.mentions, self.signatures.ends
         tables = {}
-        for name, marked in _roles(book).items():
+        for name, marked in find_roles(book).items():
             tables[f"{name}, just before"] = self._nearest(marked, _NEAR)
             tables[f"{name}, before"] = self._nearest(marked, _FAR)
             tables[f"{name}, after"] = self._nearest(marked, 3 * _NEAR, after=True)
@@ -179,7 +133,7 @@ class Letters:
     @cached_property
     def by_person(self) -> Tables:
         """The features that the names and the letters' own words give."""
-        book, ends, mentions = self.book, self.signatures.ends, self.book.mentions
+        book, ends = self.book, self.signatures.ends
         people, shape = np.arange(book.size), (len(self.rows), book.size)
         signed = np.stack([self.signatures.fits(own.signature) for own in ends])
         greeted = np.stack([self.signatures.fits(own.greeted) for own in ends])
@@ -194,16 +148,10 @@ class Letters:
         personal = count(words.among(cues.FIRST_PERSON | cues.SECOND_PERSON), self.starts, self.ends)
         printed = count(words.among(cues.PRINTED), self.starts - 100, self.starts) > 0
         narrator = book.narrator[words.paragraph[self.starts]]
-        places = np.flatnonzero(mentions.named & ~self.inside)
-        gaps = np.maximum(self.starts[:, None] - mentions.starts[places], mentions.starts[places] - self.ends[:, None])
-        bearers = table(np.arange(len(places)), mentions.known[places], 1.0, (len(places), book.size))
         tables = {
             "signs": signed,
             "is greeted": greeted,
-            **{
-                f"named within {scale}": np.log1p(3 * np.exp(-gaps.clip(min=0) / scale) @ bearers) / 3
-                for scale in (300, 5000)
-            },
+            **{f"named within {scale}": self._presence(scale) for scale in (300, 5000)},
             **{f"{name} agrees": np.outer(own, book.sounds) for name, own in genders.items()},
             "fame": book.fame,
             "narrates": (people == narrator[:, None]) & ~nobody,

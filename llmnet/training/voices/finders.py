@@ -74,7 +74,7 @@ def _letters(novel: Novel, unseen: np.ndarray, words: Words) -> tuple[list[Rows]
 
 
 def _tales(novel: Novel, words: Words) -> Rows:
-    """Whether each labelled speech of several paragraphs is a tale. Those of under 300 tokens were not labelled."""
+    """Whether each speech of several paragraphs is a tale. One without a label is probably none."""
     starts, ends, features = long_speeches(words)
     share = {
         kind: count(words.covered([span for span, inset in novel.insets if inset.kind == kind]), starts, ends)
@@ -82,7 +82,7 @@ def _tales(novel: Novel, words: Words) -> Rows:
         for kind in ("letter", "tale", "speech")
     }
     labelled = share["tale"] + share["speech"] > 0.5
-    return Rows(features, share["tale"] > 0.5, np.where(labelled, 1, 0.3 * (share["letter"] == 0)))
+    return Rows(features, share["tale"] > 0.5, np.select([labelled, share["letter"] == 0], [1, 0.3], 0.01))
 
 
 def _names(novel: Novel, words: Words, mentions: Mentions) -> Rows:
