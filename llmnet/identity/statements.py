@@ -55,7 +55,7 @@ def _heads_of_family(survey: Survey, forms: Forms) -> Iterator[Pair]:
             parents[words[use.token - 2].lower(), forms.forms[number].name.words[-1:]].add(number)
     for number, form in enumerate(forms.forms):
         if len(own := parents[_PARENTS.get(form.name.station or "", ""), form.name.words]) == 1:
-            yield number, *own
+            yield number, min(own)
 
 
 def _sole_bearers(forms: Forms) -> Iterator[Pair]:

@@ -50,7 +50,7 @@ class Letters:
     def __init__(self, book: Book) -> None:
         level, mentions = book.outer, book.mentions
         self.book, self.rows = book, np.flatnonzero(level.is_letter)
-        frames = [level.utterances[row].frame for row in self.rows]
+        frames = [level.utterances[row].frame for row in self.rows.tolist()]
         self.starts, self.ends = level.starts[self.rows], level.ends[self.rows]
         self.signatures = Signatures(book.words, mentions, frames)
         self.inside = level.spoken[mentions.starts] & at(level.is_letter, level.last_begun(mentions.starts))
@@ -221,8 +221,8 @@ class Letters:
         level, sides = self.book.outer, []
         everyone = np.tile(np.arange(self.book.size), (len(self.rows), 1))
         spread_out = table(self.rows, np.arange(len(self.rows)), 1.0, (level.size, len(self.rows)))
-        for side, chances, kept in zip(talk, self.chances(beliefs, weights), (settled, False), strict=True):
-            written = level.is_letter & np.logical_not(kept)
+        open_ = level.is_letter & ~settled, level.is_letter
+        for side, chances, written in zip(talk, self.chances(beliefs, weights), open_, strict=True):
             sides.append(
                 weighted(side, ~written) + weighted(spread_out @ spread(everyone, chances, self.book.size), written)
             )
