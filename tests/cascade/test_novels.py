@@ -1,5 +1,6 @@
 """Whole novels and the benchmark, through the bundled model."""
 
+import re
 from collections import Counter
 from statistics import fmean
 
@@ -22,6 +23,13 @@ def bearer(result, alias):
     return max(result.cast.characters, key=lambda c: sum(text(m.start, m.end) == alias for m in c.mentions)).id
 
 
+def voice(result, words):
+    """The kind and the speaker of the quotation that holds some words, or else "narration" and their narrator."""
+    at = re.search(r"\s+".join(words.split()), result.document.text).start()
+    said = [(s.kind, s.speaker) for s in result.cast.speeches if s.start <= at < s.end]
+    return (said or [("narration", told.narrator) for told in result.cast.narration if told.start <= at < told.end])[0]
+
+
 def main_cast(result, novel):
     (gold,) = choose_casts("dev", [novel])
     return cast_scores(judge(result.document, result.cast, gold))["main_cast"]
@@ -31,6 +39,10 @@ def test_the_generations_of_wuthering_heights_are_apart(data):
     result = llmnet.extract(data / "litbank" / "original" / "768_wuthering_heights.txt", places=False)
     assert sum("Catherine" in character.aliases for character in result.cast.characters[:10]) == 2
     assert bearer(result, "Edgar") != bearer(result, "Master Heathcliff")
+    assert voice(result, "I came last night to Wuthering Heights") == ("letter", bearer(result, "Isabella"))
+    assert voice(result, "my first bonny little nursling") == ("narration", bearer(result, "Nelly"))
+    for words in ("I have just returned from a visit", "A charming introduction", "I lingered round them"):
+        assert voice(result, words) == ("narration", bearer(result, "Mr. Lockwood"))
     assert main_cast(result, "wuthering") >= 65
 
 
@@ -40,6 +52,11 @@ def test_frankenstein_has_its_creature(data):
     )
     assert "the monster" in result.characters[bearer(result, "the fiend")].aliases
     assert not [character for character in result.cast.characters if "Unfeeling" in character.aliases]
+    assert voice(result, "You will rejoice to hear") == ("narration", bearer(result, "Walton"))
+    assert voice(result, "I am by birth a Genevese") == ("narration", bearer(result, "Victor"))
+    assert voice(result, "It is with considerable difficulty") == ("tale", bearer(result, "the fiend"))
+    assert voice(result, "You have been ill, very ill") == ("letter", bearer(result, "Elizabeth"))
+    assert voice(result, "You have probably waited") == ("letter", bearer(result, "my father"))
     assert main_cast(result, "frankenstein") >= 65
 
 
@@ -56,6 +73,9 @@ def test_pride_and_prejudice_as_downloaded(data):
     assert bearer(result, "Mr. Bennet") != bearer(result, "Mrs. Bennet")
     for one, other in ("Kitty", "Lady Catherine"), ("Colonel Fitzwilliam", "Mr. Darcy"), ("Mary", "Miss King"):
         assert bearer(result, one) != bearer(result, other)
+    assert voice(result, "Be not alarmed, madam") == ("letter", bearer(result, "Mr. Darcy"))
+    for words in ("Since writing the above", "By this time, my dearest sister"):
+        assert voice(result, words) == ("letter", bearer(result, "Jane"))
     assert main_cast(result, "pride and prejudice") >= 70
     assert not [alias for alias in aliases if any(word in alias for word in ("Gutenberg", "Hart", "Newby", "Austen"))]
 
