@@ -16,7 +16,7 @@ from llmnet.voices import find_voices
 from llmnet.voices.model import Person, Voices
 
 
-def infer(document: Document, annotations: Annotations, rules: Rules = "default") -> Inferred:
+def infer(document: Document, annotations: Annotations, rules: Rules = "default", *, speakers: bool = True) -> Inferred:
     """All that follows from the annotations alone, whichever extractor made them."""
     identities = resolve(survey(document, annotations, rules), rules, annotations.places)
     sites, uses = identities.survey.sites, defaultdict[Person, list[Use]](list)
@@ -25,7 +25,7 @@ def infer(document: Document, annotations: Annotations, rules: Rules = "default"
         uses[bearer].append(use)
         owners[use.mention] = bearer
     if annotations.graphs is None:
-        voices = find_voices(document, annotations, sites, owners, by_majority=rules == "paper")
+        voices = find_voices(document, annotations, sites, owners, by_majority=rules == "paper", speakers=speakers)
     else:
         voices = Voices(tuple(owners), (), (), {})
     names = {person: shown_name(own) for person, own in uses.items()}

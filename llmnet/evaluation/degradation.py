@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from llmnet.annotations import Span
+from llmnet.cast.inference import infer
 from llmnet.datasets.litbank_gold import Gold
 from llmnet.evaluation.comparison import Comparison, Scores
 from llmnet.evaluation.measures import HEADLINE, network_scores
@@ -134,7 +135,9 @@ def _study(gold: Gold, options: BuildOptions, repeats: int, seed: int) -> Iterat
     document, network = parse_text(excerpt.text), gold_network(gold, options)
 
     def measure(labels: Labels) -> dict[str, float]:
-        result = assemble(document, as_annotations(excerpt.text, labels), options, scenes=False)
+        annotations = as_annotations(excerpt.text, labels)
+        inferred = infer(document, annotations, options.rules, speakers=False)
+        result = assemble(document, annotations, options, inferred=inferred, scenes=False)
         return network_scores(result_network(result), network) | task_scores(labels, truth)
 
     intact = measure(truth)

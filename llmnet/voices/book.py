@@ -31,6 +31,7 @@ class Book:
     """`settled` marks the mentions whose person, in `person`, is not in question. The others' is `NOBODY` there.
 
     `narrator` is given by paragraph, `evidence` of gender by person, and `antecedents` by pair of mentions.
+    `stated` is the gender that the text shows, and `heard` that which the reader takes from the name, from -1 to 1.
     Training knows who the `unnamed` narrator is.
     """
 
@@ -65,8 +66,8 @@ class Book:
         self.evidence = weigh_clues(words, mentions, finders.genders)
         self.stated = np.tanh((self.evidence[:, 0] - self.evidence[:, 1]) / (2 + self.evidence.min(axis=1)))
         uses = np.bincount(mentions.known, mentions.named, self.size)
-        self.sounds = np.bincount(mentions.known, mentions.read_gender * mentions.named, self.size) / (uses + 0.2)
-        self.sounds = np.where(np.abs(self.stated) > FIRM, self.stated, self.sounds)
+        self.heard = np.bincount(mentions.known, mentions.read_gender * mentions.named, self.size) / (uses + 0.2)
+        self.sounds = np.where(np.abs(self.stated) > FIRM, self.stated, self.heard)
         self.fame = np.log1p(uses) / np.log(2 + uses.max())
         self._settle()
         self.antecedents = mentions.links(annotations.antecedents) if annotations.antecedents else self._chain_links()

@@ -10,10 +10,10 @@ from scipy.sparse import csr_array
 from llmnet.annotations import Annotations, Gender, Span
 from llmnet.sites import Sites
 from llmnet.text.document import Document, Indices
-from llmnet.voices.book import Book
+from llmnet.voices.book import FIRM, Book
 from llmnet.voices.fitted import load_models
-from llmnet.voices.gender import ENOUGH, gender_of, tally
-from llmnet.voices.mentions import NOBODY
+from llmnet.voices.gender import ENOUGH, TITLED, gender_of, tally
+from llmnet.voices.mentions import NOBODY, SIGN
 from llmnet.voices.model import Line, Person, Told, Voices
 from llmnet.voices.reading import Reading
 from llmnet.voices.stated import parties
@@ -88,7 +88,8 @@ def _narration(book: Book) -> Iterator[Told]:
 def _genders(book: Book, owners: Indices, chances: np.ndarray) -> dict[Person, Gender]:
     """Being called "madam" or "my boy" is evidence too, and often all that there is of a narrator.
 
-    Where the clues are split, the side that has more of them wins if the person's pronouns are on it too.
+    The sound of a name is none. It can only second a clue that the person's pronouns agree with, or cast doubt on one
+    that they do not.
     """
     mentions = book.mentions
     shown = mentions.gender * (book.address & (chances > 0.8) | (book.trusted & book.settled))
@@ -96,11 +97,17 @@ def _genders(book: Book, owners: Indices, chances: np.ndarray) -> dict[Person, G
     pronouns = tally(owners, mentions.gender * mentions.is_third, book.size)
     genders: dict[Person, Gender] = {}
     for row, person in enumerate(mentions.people):
-        leaning = gender_of(*(called[row] - called[row].min()))
-        opinions = gender_of(*book.evidence[row]), gender_of(*called[row])
-        fallback = leaning if leaning == gender_of(*pronouns[row]) else "unknown"
+        used, leaning = gender_of(*pronouns[row]), gender_of(*(called[row] - called[row].min()))
+        seconded = SIGN[used] * book.heard[row] > FIRM and called[row, int(used == "male")] > 0
+        opinions = (
+            gender_of(*book.evidence[row]),
+            gender_of(*called[row]),
+            used if used == leaning or seconded else None,
+        )
+        gender = next((gender for gender in opinions if gender not in ("unknown", None)), None) or "unknown"
+        against = SIGN[gender] * book.heard[row] < -FIRM and SIGN[gender] * (pronouns[row, 0] - pronouns[row, 1]) <= 0
         if person is not None:
-            genders[person] = next((gender for gender in opinions if gender != "unknown"), fallback)
+            genders[person] = "unknown" if against and called[row].max() < TITLED and not book.trusted else gender
     return genders
 
 
@@ -111,18 +118,21 @@ def find_voices(
     owners: Sequence[Person | None],
     *,
     by_majority: bool = False,
+    speakers: bool = True,
 ) -> Voices:
     """Decide who narrates, who speaks or writes to whom, and whom each mention means.
 
     `owners` has the person of each of the mentions in `sites` that is a name or stands for one. Chains are trusted
     unless they are the cascade's; `by_majority` trusts any, and gives each whole to the person whom it names most.
+    Without `speakers`, only chains and narrators are followed, which is far quicker.
     """
     if not document.words:
         return Voices(tuple(owners), (), (), {})
     finders, networks = load_models()
     book = Book(document, annotations, sites, owners, finders, by_majority=by_majority)
     reading = Reading(book)
-    reading.run(networks)
+    if speakers:
+        reading.run(networks)
     rows, chances = _likeliest(reading.beliefs, np.where(book.mentions.is_pronoun, PRONOUN, DESCRIPTION))
     return Voices(
         tuple(book.mentions.people[row] for row in rows.tolist()),

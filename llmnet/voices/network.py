@@ -44,7 +44,7 @@ def scores(
 ) -> Array:
     """The logits of each candidate. The second layer also sees the sum of all the item's candidates (a deep set).
 
-    If the items are a sequence along the first axis, it sees the same person in the neighbouring items too.
+    The items are a sequence along the first axis, and it sees the same person in the neighbouring items too.
     """
 
     def times(values: Array, name: str) -> Array:
@@ -54,8 +54,7 @@ def scores(
     first = times(own, "own") + (times(shared, "shared") + weights["bias"])[..., None, :]
     first = drop(first.clip(min=0)) * valid[..., None]
     second = times(first, "second") + (times(first.mean(-2), "context") + weights["second bias"])[..., None, :]
-    if "notes" in weights:
-        second = second + times(_from_neighbours(times(first, "notes"), candidates, xp), "neighbours")
+    second = second + times(_from_neighbours(times(first, "notes"), candidates, xp), "neighbours")
     return times(drop(second.clip(min=0)), "out") + times(own, "direct")
 
 

@@ -18,6 +18,8 @@ from llmnet.voices.writers import Letters
 CLASH, NAMED, BY_PRONOUN = 0.1, 10.0, 0.7
 """Factors for a candidate of the other gender and for one addressed by name, and the power that softens a tag such as
 "he said", whose pronoun may be misread. They were chosen on PDNC's development novels."""
+WALK_ON = 500
+"""The tokens of a tale that halve the odds that its teller is no character. Long tales are too rare to learn this."""
 _ITEMS_AT_ONCE = 2000
 
 
@@ -39,6 +41,7 @@ def _take_turns(weights: Weights, question: Question, level: Level, possible: np
     )
     addressees *= np.where((called * ~level.is_tale[:, None] + said_to >= 1) & (candidates != NOBODY), NAMED, 1)
     speakers[tag.any(axis=1) & ~by_name.any(axis=1)] **= BY_PRONOUN
+    speakers[:, NOBODY] /= 1 + level.is_tale * (level.ends - level.starts) / WALK_ON
     speakers = np.where(possible.all(axis=1, keepdims=True), speakers, possible)
     odds = network.move_odds(weights, np.stack(list(question.shared.values()), axis=1, dtype=np.float32))
     chain = network.take_turns(speakers[:, None], addressees[:, None], candidates[:, None], odds[:, None])

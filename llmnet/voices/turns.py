@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 from llmnet.lang.en import cues
 from llmnet.text.document import Indices
 from llmnet.voices.book import Book
-from llmnet.voices.letters import letter_tables
 from llmnet.voices.mentions import NOBODY
 from llmnet.voices.tables import (
     Feature,
@@ -24,6 +23,7 @@ from llmnet.voices.tables import (
     trait,
     weighted,
 )
+from llmnet.voices.tales import tale_tables
 from llmnet.voices.utterances import Level
 from llmnet.voices.words import SAYING, Words, at, count, shifted
 
@@ -210,10 +210,10 @@ def ask_speakers(book: Book, level: Level, beliefs: csr_array, tellers: csr_arra
     guess, tables = weighted(links @ beliefs, ~places.by_someone) + someone, _cues(book, level, places, beliefs)
     tables["tag"] += someone
     tables["tag by name"] += someone
-    letters = letter_tables(book, level, beliefs)
     tags = (tables["tag"] + tables["lead"]).minimum(1)
     sure = tags.maximum(guess.power(2))
     speakers = earlier.speakers if earlier else sure
+    tables |= tale_tables(book, level, beliefs, speakers)
     calls = places.inside & book.address
     callers = {"calls so": speakers} | ({"is called so": earlier.addressees} if earlier else {})
     phrases = book.words.ids[mentions.starts] * len(book.words.vocabulary) + book.words.ids[mentions.ends - 1]
@@ -241,17 +241,12 @@ def ask_speakers(book: Book, level: Level, beliefs: csr_array, tellers: csr_arra
         guess + tags + tellers + settled_speakers(book, level)
     )
     here += 3 * (tables["calls"] + tables["calls -1"] + tables["calls +1"] + tables["said to"] + tables["calls so"])
-    here += 4 * sum(letters[name] for name in ("signed", "greeted", "from before", "owns before", "writes before"))
-    here += letters["initialled"].multiply(book.fame) * 4 + weighted(tables["names"].sign(), 0.1)
+    here += 4 * (tables["tells before tale"] + tables["told the last tale"]) + weighted(tables["names"].sign(), 0.1)
     genders = {
         "tag": np.bincount(places.last + 1, mentions.gender * places.tag_after, level.size + 1)[1:]
         + np.bincount(places.next, mentions.gender * places.tag_before, level.size + 1)[:-1],
         "call": np.bincount(places.last + 1, mentions.gender * calls, level.size + 1)[1:].clip(-1, 1),
     }
-    signs = places.inside & (at(level.ends, places.last) - mentions.ends < 10) & at(level.is_letter, places.last)
-    genders["closing"] = np.bincount(
-        places.last + 1, mentions.gender * signs * mentions.is_description, level.size + 1
-    )[1:]
     spoken = speakers.sum(axis=0)
     own = {
         "guess": cell(guess, sharp=True),
@@ -261,7 +256,7 @@ def ask_speakers(book: Book, level: Level, beliefs: csr_array, tellers: csr_arra
         "fame": trait(book.fame),
         "talks": trait(np.log1p(spoken) / np.log(2 + spoken.max())),
         "style": _style(book, level, speakers),
-        **{name: cell(values) for name, values in (tables | letters).items()},
+        **{name: cell(values) for name, values in tables.items()},
         **{name: presence(*track, level.starts, level.ends) for name, track in tracks.items()},
         **{f"{name} agrees": trait(book.stated, gender) for name, gender in genders.items()},
         **{f"{name} sounds right": trait(book.sounds, gender) for name, gender in genders.items()},

@@ -21,8 +21,9 @@ from llmnet.voices.turns import Places
 
 HIDDEN, DROPOUT, RATE, DECAY, EPOCHS = 64, 0.15, 4e-3, 0.1, 10
 NOTES = 12
-CHAIN, AROUND_INSET = 32, 4
-"""The utterances in a chain that is trained on, and those that are read on either side of a labelled one."""
+"""How many numbers pass from a person in one item to the same person in a neighbour."""
+CHAINS, CHAIN = 16, 32
+"""The runs of items in a batch, and the items in each."""
 INSET_WEIGHT, ADDRESSEE_WEIGHT = 3.0, 0.6
 
 Tensors = dict[str, torch.Tensor]
@@ -48,6 +49,10 @@ def _items(
     return Items(shared, own.astype(np.float16), candidates, truth.astype(np.float32))
 
 
+def _with_neighbours(items: np.ndarray, size: int) -> np.ndarray:
+    return np.unique(np.add.outer(items, [0, *NEIGHBOURS]).clip(0, size - 1))
+
+
 def speaker_items(novel: Novel, reading: Reading) -> Iterator[Items]:
     """The labelled utterances with those around them, in text order."""
     level = reading.book.outer
@@ -64,8 +69,7 @@ def speaker_items(novel: Novel, reading: Reading) -> Iterator[Items]:
             speakers |= {} if inset.voice == "unsure" else {number: inset.voice}
             addressees |= {} if inset.addressee == "unsure" else {number: inset.addressee}
     if speakers:
-        around = np.add.outer(list(speakers), np.arange(-AROUND_INSET, AROUND_INSET + 1))
-        items = np.unique(around.clip(0, level.size - 1))
+        items = _with_neighbours(np.array(list(speakers)), level.size)
         found = _items(reading, reading.ask_speakers(level), items, (speakers, addressees))
         yield found._replace(truth=found.truth * weights[items, None, None] * np.array([1, ADDRESSEE_WEIGHT], "f4"))
 
@@ -76,19 +80,21 @@ def reference_items(novel: Novel, reading: Reading) -> Iterator[Items]:
     tags = np.flatnonzero(places.tag_after & places.says)
     tagged = zip(tags.tolist(), level.starts[places.last[tags]].tolist(), strict=True)
     labels = {tag: novel.speakers[start] for tag, start in tagged if start in novel.speakers} | novel.references
-    items = np.intersect1d(np.flatnonzero(open_mentions(reading.book)), list(labels)).astype(np.int64)
-    if len(items):
-        yield _items(reading, reading.ask_references(), items, (labels,))
+    undecided = np.flatnonzero(open_mentions(reading.book))
+    if len(labelled := np.flatnonzero(np.isin(undecided, list(labels)))):
+        yield _items(
+            reading, reading.ask_references(), undecided[_with_neighbours(labelled, len(undecided))], (labels,)
+        )
 
 
 def _initial(items: Items, *, chained: bool) -> Tensors:
     shared, own, outputs = items.shared.shape[-1], items.own.shape[-1], items.truth.shape[-1]
     shapes = {"own": (own, HIDDEN), "shared": (shared, HIDDEN), "second": (HIDDEN, HIDDEN), "context": (HIDDEN, HIDDEN)}
     shapes |= {"out": (HIDDEN, outputs), "direct": (own, outputs)}
+    shapes |= {"notes": (HIDDEN, NOTES * len(NEIGHBOURS)), "neighbours": (NOTES * len(NEIGHBOURS), HIDDEN)}
     sizes = {"bias": HIDDEN, "second bias": HIDDEN}
     if chained:
         shapes |= {"move": (shared, HIDDEN // 2), "move out": (HIDDEN // 2, len(MOVES))}
-        shapes |= {"notes": (HIDDEN, NOTES * len(NEIGHBOURS)), "neighbours": (NOTES * len(NEIGHBOURS), HIDDEN)}
         sizes |= {"move bias": HIDDEN // 2, "move prior": len(MOVES)}
     weights = {name: 0.7 * torch.randn(shape) / shape[0] ** 0.5 for name, shape in shapes.items()}
     weights |= {name: torch.zeros(size) for name, size in sizes.items()}
@@ -114,12 +120,11 @@ def fit_network(parts: Sequence[Items], *, chained: bool, epochs: int, seed: int
     torch.manual_seed(seed)
     items = Items(*map(np.concatenate, zip(*parts, strict=True)))
     weights, tensors = _initial(items, chained=chained), [torch.from_numpy(array) for array in items]
-    size, length = (16, CHAIN) if chained else (256, 1)
-    steps = epochs * max(-(-len(items.shared) // (size * length)), 2)
+    steps = epochs * max(-(-len(items.shared) // (CHAINS * CHAIN)), 2)
     optimiser = torch.optim.AdamW(weights.values(), RATE, weight_decay=DECAY)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.1)
     for _ in range(steps):
-        rows = (torch.randint(len(items.shared), (size,)) + torch.arange(length)[:, None]) % len(items.shared)
+        rows = (torch.randint(len(items.shared), (CHAINS,)) + torch.arange(CHAIN)[:, None]) % len(items.shared)
         batch = [tensor[rows] for tensor in tensors]
         chances = answer(
             weights, batch, lambda values: values * (torch.rand_like(values[..., :1, :]) > DROPOUT) / (1 - DROPOUT)
