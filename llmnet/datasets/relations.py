@@ -61,4 +61,6 @@ def load_pairs(data: Path) -> dict[str, list[LabelledPair]]:
                     pairs[row["title"]].append(pair)
         except (KeyError, csv.Error) as error:
             raise LlmnetError(f"{path} is not the published table: {error} cannot be read.") from None
+    if lacking := [title for title, own in pairs.items() if not own]:
+        raise LlmnetError(f"{path} is not the published table: it has no labels for {lacking[0]}.")
     return pairs

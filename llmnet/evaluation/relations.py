@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import product
 from statistics import fmean
 
 from llmnet import methods
+from llmnet.annotations import Role
 from llmnet.datasets.relations import LabelledPair
 from llmnet.evaluation.comparison import Comparison, Effort, Table
 from llmnet.evaluation.intervals import pooled_shares
+from llmnet.lang.en.names import is_first_name
 from llmnet.llm.calls.together import together
 from llmnet.llm.session import Session
 from llmnet.llm.settings import LLMSettings
@@ -59,12 +62,21 @@ def bench_relations(
     return replace(comparison, efforts={"llm": effort}, usage=usage)
 
 
+def _forms(name: str) -> list[str]:
+    """The labels give full names, where a book may hardly use more than the first."""
+    first, *rest = name.split() or [name]
+    return [name, first] if rest and is_first_name(first.lower()) else [name]
+
+
 def _answers(result: Result, pairs: Sequence[LabelledPair]) -> list[Answer]:
     finder, whole = Finder(result.document, result.cast), (0, len(result.document.text))
+    chief: dict[frozenset[str | None], Role] = {r.pair: r.relation for r in reversed(result.relations)}
     answers: list[Answer] = []
     for pair in pairs:
-        both = {finder.find(name, whole) for name in (pair.first, pair.second)}
-        category = next((CATEGORY[r.relation] for r in result.relations if r.pair == both), None)
+        entries = ([finder.find(form, whole) for form in _forms(name)] for name in (pair.first, pair.second))
+        meant = [frozenset(both) for both in product(*entries)]
+        both = next((both for both in meant if both in chief), meant[0])
+        category = CATEGORY[chief[both]] if both in chief else None
         warmths = [a.warmth for a in result.attitudes if {a.source, a.target} == both]
         mean = fmean(warmths or [0])
         affinity = "neutral" if abs(mean) < NEUTRAL else "positive" if mean > 0 else "negative"

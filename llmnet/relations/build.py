@@ -1,6 +1,5 @@
 """From a cast, an LLM's claims and the user's corrections to a book's relations."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,8 +7,7 @@ from llmnet.annotations import Annotations
 from llmnet.cast.model import Cast
 from llmnet.corrections.model import Corrections
 from llmnet.relations.claims import attitudes_of, identified, weigh
-from llmnet.relations.edits import Fault, edit_attitudes, read_edits
-from llmnet.relations.family import settle
+from llmnet.relations.edits import Fault, edit_attitudes, edit_relations
 from llmnet.relations.kinship import find_kin
 from llmnet.relations.model import CATEGORY, Attitude, Relation
 from llmnet.text.document import Document
@@ -30,11 +28,9 @@ def build_relationships(
     """The pairs of the most mentioned come first, and of a pair's relations, kinship and then the best attested."""
     claims = identified(document, cast, annotations.claims)
     found = list(weigh(document, claims, find_kin(document, cast)))
-    genders = {character.id: character.gender for character in cast.characters}
-    edits = read_edits(cast, corrections, settle(found, genders), genders)
-    relations = settle([*edits.given, *found], genders, edits.denied)
-    attitudes, faults = edit_attitudes(document, cast, corrections, attitudes_of(document, claims))
-    return Relationships(_in_order(relations, list(genders)), tuple(attitudes), (*edits.faults, *faults))
+    relations, faults = edit_relations(cast, corrections, found)
+    attitudes, more = edit_attitudes(document, cast, corrections, attitudes_of(document, claims))
+    return Relationships(_in_order(relations, [c.id for c in cast.characters]), tuple(attitudes), (*faults, *more))
 
 
 def _in_order(relations: Iterable[Relation], ids: Sequence[str]) -> tuple[Relation, ...]:
@@ -49,11 +45,3 @@ def _in_order(relations: Iterable[Relation], ids: Sequence[str]) -> tuple[Relati
         return sorted(map(rank.__getitem__, r.pair)), *kind, -len(r.chapters), -r.confidence
 
     return tuple(sorted(map(turned, relations), key=order))
-
-
-def by_pair(relations: Iterable[Relation]) -> dict[frozenset[str], list[Relation]]:
-    """Each pair's relations, in the same order."""
-    pairs = defaultdict(list)
-    for relation in relations:
-        pairs[relation.pair].append(relation)
-    return dict(pairs)

@@ -1,6 +1,6 @@
 """Weighs what an LLM read in single passages over the whole book."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import log
@@ -8,11 +8,11 @@ from statistics import fmean
 
 from scipy.special import expit
 
-from llmnet.annotations import Claim
+from llmnet.annotations import Claim, Span
 from llmnet.cast.model import Cast
 from llmnet.relations.family import GENERATIONS
 from llmnet.relations.finder import Finder
-from llmnet.relations.model import CATEGORY, SUREST, Attitude, Relation
+from llmnet.relations.model import CATEGORY, SUREST, Attitude, Key, Relation
 from llmnet.text.document import Document
 
 PRIOR, AGREEING, CONTRADICTING, SILENT = 0.5, 4, 0.5, 0.7
@@ -53,30 +53,38 @@ def _excludes(one: Relation, other: Relation) -> bool:
     return roles == {"parent", "guardian"} or (roles <= GENERATIONS.keys() and bool(roles & _BY_DESCENT))
 
 
+def _confidence(relation: Relation, votes: Sequence[Relation], offline: Relation | None) -> float:
+    """`votes` are all the readings of the relation's pair, in order."""
+    agreeing = [number for number, vote in enumerate(votes) if vote.key == relation.key]
+    factors = [offline.confidence / (1 - offline.confidence) if offline else PRIOR, *[AGREEING] * len(agreeing)]
+    factors += [CONTRADICTING for vote in votes if _excludes(relation, vote)]
+    if CATEGORY[relation.relation] == "familial":
+        # Until they marry, spouses may be anything to each other.
+        since = min(agreeing, default=len(votes) - 1) if relation.relation == "spouse" else 0
+        factors += [SILENT for vote in votes[since:] if vote.relation in _OF_STRANGERS]
+    return min(round(float(expit(sum(map(log, factors)))), 2), SUREST)
+
+
+def _is_passing(relation: Relation, votes: Sequence[Relation]) -> bool:
+    counts = Counter(vote.key for vote in votes)
+    most = max((count for key, count in counts.items() if key[1] != "acquaintance"), default=0)
+    if relation.relation == "acquaintance":
+        return counts[relation.key] <= most
+    return CATEGORY[relation.relation] != "familial" and counts[relation.key] < PASSING * most
+
+
 def weigh(document: Document, claims: Iterable[Claim], offline: Iterable[Relation]) -> Iterator[Relation]:
     """The relations that were found offline or by the LLM, with the confidence that both together give."""
-    readings: dict[frozenset[str], dict[tuple[int, object], Relation]] = defaultdict(dict)
+    readings: dict[frozenset[str], dict[tuple[Span, Key], Relation]] = defaultdict(dict)
     for claim in claims:
         if claim.role:
-            read = Relation(claim.source, claim.target, claim.role, 0, claim.quote, "llm")
-            readings[read.pair].setdefault((claim.passage[0], read.key), read)
+            chapter = (int(document.chapter_at(claim.quote[0])),)
+            vote = Relation(claim.source, claim.target, claim.role, 0, claim.quote, "llm", chapter)
+            readings[vote.pair].setdefault((claim.passage, vote.key), vote)
     known = {relation.key: relation for relation in offline}
-    yield from (relation for relation in known.values() if relation.pair not in readings)
-    for pair, by_passage in readings.items():
-        votes = list(by_passage.values())
-        proposed = {r.key: r for r in (*(k for k in known.values() if k.pair == pair), *reversed(votes))}
-        agreeing = {key: [vote for vote in votes if vote.key == key] for key in proposed}
-        most = max((len(own) for key, own in agreeing.items() if key[1] != "acquaintance"), default=0)
-        for key, relation in proposed.items():
-            own, earlier = agreeing[key], known.get(key)
-            odds = earlier.confidence / (1 - earlier.confidence) if earlier else PRIOR
-            factors = [AGREEING] * len(own) + [CONTRADICTING for vote in votes if _excludes(relation, vote)]
-            if CATEGORY[relation.relation] == "familial":
-                # Until they marry, spouses may be anything to each other.
-                since = votes[votes.index(own[0]) if own else -1 :] if key[1] == "spouse" else votes
-                factors += [SILENT for vote in since if vote.relation in _OF_STRANGERS]
-            elif len(own) < PASSING * most or (key[1] == "acquaintance" and len(own) <= most):
-                continue
-            chapters = tuple(sorted({int(document.chapter_at(vote.passage[0])) for vote in own if vote.passage}))
-            confidence = min(round(float(expit(log(odds) + sum(map(log, factors)))), 2), SUREST)
-            yield replace(relation, confidence=confidence, chapters=chapters)
+    firsts = {vote.key: vote for own in readings.values() for vote in reversed(own.values())}
+    for key, relation in (known | firsts).items():
+        votes = list(readings[relation.pair].values())
+        if not _is_passing(relation, votes):
+            chapters = tuple(sorted({vote.chapters[0] for vote in votes if vote.key == key}))
+            yield replace(relation, confidence=_confidence(relation, votes, known.get(key)), chapters=chapters)

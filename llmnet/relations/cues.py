@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from llmnet.lang import alias_key
 from llmnet.lang.en import kin
 from llmnet.lang.en.kin import TERMS, Term
 from llmnet.lang.en.pronouns import person_of
+from llmnet.lang.en.titles import title_of
 from llmnet.lang.en.words import POSSESSIVES
 from llmnet.relations.people import NOBODY, People
 from llmnet.sites import is_address
@@ -41,6 +43,8 @@ def find_cues(people: People) -> list[Cue]:
             cues += _of_term(people, token, TERMS[word])
         elif word in kin.MARRIED or word in kin.COURTING:
             cues += _of_marriage(people, token)
+        elif word in ("mrs.", "mrs") and people.words[token - 1] == "and":
+            cues += _of_couple(people, token)
     return cues
 
 
@@ -120,6 +124,14 @@ def _links(people: People, first: int, token: int, end: int) -> Iterator[tuple[i
             yield people.owner[mention], "stated"
         elif words[first - 1] in _COMMAS and people.named[mention] and words[end] in _AFTER_APPOSITION:
             yield (NOBODY if people.owner[mention] == people.hearer[token] else people.owner[mention]), "apposed"
+
+
+def _of_couple(people: People, token: int) -> Iterator[Cue]:
+    """The two in "Mr. and Mrs. Gardiner" or "Colonel and Mrs. Forster"."""
+    title, surname = people.words[token - 2], people.words[token + 1]
+    husband, wife = (people.called(alias_key(f"{own} {surname}")) for own in (title, "mrs"))
+    if title_of(title) and NOBODY not in (husband, wife) and husband != wife:
+        yield Cue(token, TERMS["wife"], husband, True, wife, "name")
 
 
 def _of_marriage(people: People, token: int) -> Iterator[Cue]:

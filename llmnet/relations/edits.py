@@ -1,25 +1,16 @@
 """The `relations` and `attitudes` of `cast.yaml`."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from llmnet.annotations import Gender, Role
 from llmnet.cast.model import Cast
 from llmnet.corrections.model import Corrections, Entry
-from llmnet.relations.family import Family
-from llmnet.relations.model import CATEGORY, Attitude, Relation
+from llmnet.relations.family import Family, settle
+from llmnet.relations.model import CATEGORY, Attitude, Key, Relation
 from llmnet.text.document import Document
 
 Fault = tuple[int, str]
-
-
-@dataclass
-class Edits:
-    """The relations that the user has `given`, and the keys of those `denied`."""
-
-    given: list[Relation] = field(default_factory=list)
-    denied: set[tuple[str, Role, str]] = field(default_factory=set)
-    faults: list[Fault] = field(default_factory=list)
+_NOT_FOUND = "No such {} was found, so this changes nothing."
 
 
 def _about_two(cast: Cast, entries: Sequence[Entry], faults: list[Fault]) -> Iterator[tuple[Entry, str, str]]:
@@ -34,30 +25,41 @@ def _about_two(cast: Cast, entries: Sequence[Entry], faults: list[Fault]) -> Ite
             faults.append((entry.line, f"No character is called {entry.data['target' if source else 'source']}."))
 
 
-def read_edits(cast: Cast, corrections: Corrections, found: Sequence[Relation], genders: Mapping[str, Gender]) -> Edits:
-    """A relation that was also `found` keeps its passage. Of two entries on one relation, the later wins."""
-    edits, known, family = Edits(), {relation.key: relation for relation in found}, Family(genders)
-    given: dict[tuple[str, Role, str], tuple[Entry, Relation]] = {}
-    for entry, source, target in _about_two(cast, corrections.of("relations"), edits.faults):
-        word = entry.data.get("relation") or entry.data["not"]
-        roles = list(CATEGORY) if word == "none" else [word]
-        ways = [(source, target), (target, source)][word == "child" : 1 + (word in ("none", "child"))]
-        meant = [Relation(*way, "parent" if role == "child" else role, 1.0) for role in roles for way in ways]
-        if "relation" in entry.data and word != "none":
-            stated = replace(known.get(meant[0].key, meant[0]), confidence=1.0, basis="correction")
-            given[stated.key] = entry, stated
-            continue
-        keys = {relation.key for relation in meant}
-        edits.denied |= keys
-        if keys.isdisjoint(known) and keys.isdisjoint(given) and not given:
-            edits.faults.append((entry.line, "No such relation was found, so this changes nothing."))
-        given = {key: value for key, value in given.items() if key not in keys}
-    for entry, relation in given.values():
-        if not family.admits(relation):
-            edits.faults.append((entry.line, "This is applied, but is at odds with the relations on earlier lines."))
-        family.add(relation)
-    edits.given = list(family.relations.values())
-    return edits
+def _meant(word: str, source: str, target: str) -> list[Relation]:
+    """The relations that a word in an entry stands for."""
+    if word == "none":
+        return [Relation(*way, role, 1.0) for role in CATEGORY for way in ((source, target), (target, source))]
+    if word == "child":
+        return [Relation(target, source, "parent", 1.0)]
+    return [Relation(source, target, role, 1.0) for role in CATEGORY if role == word]
+
+
+def edit_relations(
+    cast: Cast, corrections: Corrections, found: Sequence[Relation]
+) -> tuple[list[Relation], list[Fault]]:
+    """The relations that fit together, the user's first. Of two entries on one relation, the later wins."""
+    genders, faults = {character.id: character.gender for character in cast.characters}, list[Fault]()
+    known = {relation.key: relation for relation in settle(found, genders)}
+    stated: dict[Key, tuple[int, Relation]] = {}
+    denials: list[tuple[int, set[Key]]] = []
+    for entry, source, target in _about_two(cast, corrections.of("relations"), faults):
+        meant = _meant(entry.data.get("relation") or entry.data["not"], source, target)
+        if entry.data.get("relation", "none") == "none":
+            denials.append((entry.line, {relation.key for relation in meant}))
+        else:
+            kept = known.get(meant[0].key, meant[0])  # one that was also found keeps its passage
+            stated[kept.key] = entry.line, replace(kept, confidence=1.0, basis="correction")
+    if not stated and not denials:
+        return list(known.values()), faults
+    possible = {relation.key for relation in settle([*(own for _, own in stated.values()), *found], genders)}
+    faults += [(line, _NOT_FOUND.format("relation")) for line, keys in denials if not keys & (possible | {*known})]
+    family = Family(genders)
+    for key, (line, relation) in stated.items():
+        if not any(key in keys and later > line for later, keys in denials):
+            if not family.admits(relation):
+                faults.append((line, "This is applied, but is at odds with the relations on earlier lines."))
+            family.add(relation)
+    return settle([*family.relations.values(), *found], genders, {key for _, keys in denials for key in keys}), faults
 
 
 def edit_attitudes(
@@ -72,5 +74,5 @@ def edit_attitudes(
         if (warmth := entry.data["warmth"]) != "none":
             attitudes |= {(source, target, n): Attitude(source, target, n, float(warmth)) for n in chapters}
         elif not any(removed):
-            faults.append((entry.line, "No such attitude was found, so this changes nothing."))
+            faults.append((entry.line, _NOT_FOUND.format("attitude")))
     return [attitudes[key] for key in sorted(attitudes)], faults

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from llmnet.annotations import Gender, Role
-from llmnet.relations.model import CATEGORY, MUTUAL, Relation
+from llmnet.relations.model import CATEGORY, MUTUAL, SUREST, Key, Relation
 
 GENERATIONS: dict[Role, int] = {
     "parent": 1, "spouse": 0, "sibling": 0, "grandparent": 2, "aunt or uncle": 1, "cousin": 0,
@@ -31,7 +31,7 @@ class Family:
     """Relations that can all be true at once. Offer it the surest first."""
 
     def __init__(self, genders: Mapping[str, Gender]) -> None:
-        self.relations: dict[tuple[str, Role, str], Relation] = {}
+        self.relations: dict[Key, Relation] = {}
         self._genders = genders
         self._roles: dict[frozenset[str], set[Role]] = defaultdict(set)
         self._parents: dict[str, set[str]] = defaultdict(set)
@@ -90,7 +90,7 @@ class Family:
 
 
 def settle(
-    relations: Iterable[Relation], genders: Mapping[str, Gender], denied: Collection[tuple[str, Role, str]] = ()
+    relations: Iterable[Relation], genders: Mapping[str, Gender], denied: Collection[Key] = ()
 ) -> list[Relation]:
     """The surest relations that fit together, then those that follow from them. A correction always stands.
 
@@ -130,5 +130,5 @@ def _following(relations: Iterable[Relation], role: Role, first: str, second: Ro
             for target, other in steps.get((second, middle), ()):
                 if target != source:
                     premises = sorted((one, other), key=lambda premise: (not premise.passage, premise.confidence))
-                    confidence = round(one.confidence * other.confidence, 2)
+                    confidence = min(round(one.confidence * other.confidence, 2), SUREST)
                     yield Relation(source, target, role, confidence, premises[0].passage, "inferred")

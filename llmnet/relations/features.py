@@ -174,17 +174,28 @@ def _both_ways(tables: Mapping[str, np.ndarray]) -> Tables:
     return {**tables, **{f"{name}, back": table.T for name, table in tables.items()}}
 
 
+def _barred_by_name(evidence: Evidence, role: str) -> np.ndarray:
+    """Mrs. Hurst is no sister or daughter of a Mr. Hurst. Nor is a Wickham a Darcy's father or brother, unless the
+    text says so outright more than once. Too few such pairs have other evidence for a model to learn this.
+    """
+    pairs, traits, male = evidence.pairs, evidence.traits, evidence.people.gender < 0
+    wed = (pairs["married name"] > 0.5) & (pairs["maiden name"] == 0) & np.outer(traits["titled married"] > 0.3, male)
+    forth, back = (evidence.roles[own]["explicit"] + evidence.roles[own]["called"] for own in (role, INVERSE[role]))
+    born_so = male | ((traits["titled unmarried"] > 0) & (traits["titled married"] == 0))
+    unlike = (pairs["other surname"] == 1) & (forth + back.T < 2)
+    if role == "parent":
+        return wed.T | (unlike & np.outer(male, born_so))
+    return (wed | wed.T | (unlike & np.outer(born_so, born_so))) & (role == "sibling")
+
+
 def candidates(evidence: Evidence, role: str) -> np.ndarray:
-    """Whether anything at all speaks for each pair. Mrs. Hurst is no sister or daughter of a man called Hurst."""
-    forth, back = evidence.roles[role], evidence.roles[INVERSE[role]]
-    hints = forth["linked"] + back["linked"].T + forth["near"] + back["near"].T + forth["plural"] + back["plural"].T
-    named = np.maximum.reduce([evidence.pairs[name] for name in ("surname", "patronymic", "same patronymic")])
-    hints += forth["unowned"] + back["unowned"].T + forth["courted"] + back["courted"].T
-    hints += (role == "sibling") * (evidence.pairs["among their parent"] + evidence.pairs["among siblings"]) / 2
-    by_marriage = (evidence.pairs["married name"] > 0.5) & (evidence.pairs["maiden name"] == 0)
-    by_marriage &= np.outer(evidence.traits["titled married"] > 0.3, evidence.people.gender < 0)
-    excluded = {"sibling": by_marriage | by_marriage.T, "parent": by_marriage.T}.get(role, np.False_)
-    return ((hints > 0.4) | (named > 0) | (evidence.pairs["late wedding"] * (role == "spouse") > 0.5)) & ~excluded
+    """Whether anything at all speaks for each pair."""
+    pairs, sides = evidence.pairs, ("linked", "near", "plural", "unowned", "courted")
+    hints = sum(evidence.roles[role][name] + evidence.roles[INVERSE[role]][name].T for name in sides)
+    hints += (role == "sibling") * (pairs["among their parent"] + pairs["among siblings"]) / 2
+    named = np.maximum.reduce([pairs[name] for name in ("surname", "patronymic", "same patronymic")])
+    wedded = pairs["late wedding"] * (role == "spouse") > 0.5
+    return ((hints > 0.4) | (named > 0) | wedded) & ~_barred_by_name(evidence, role)
 
 
 def first_tables(evidence: Evidence, role: str) -> Tables:

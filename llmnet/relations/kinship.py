@@ -8,6 +8,7 @@ import numpy as np
 
 from llmnet.annotations import Role
 from llmnet.cast.model import Cast
+from llmnet.errors import LlmnetError
 from llmnet.relations.cues import find_cues
 from llmnet.relations.features import ROLES, Evidence, Tables, candidates, family_tables, first_tables
 from llmnet.relations.model import MUTUAL, SUREST, Relation
@@ -16,9 +17,10 @@ from llmnet.relations.people import People
 from llmnet.text.document import Document
 from llmnet.trees import Classifier, load_trees
 
+_NO_STEPCHILD = 0.8
 STAGES = ("pairs", "family")
-LIKELY = 0.6
-"""The least probability of a fact that is reported. In cross-validation, 0.5 gives a precision below 85."""
+LIKELY, MARRIED = 0.65, 0.6
+"""The least probability of a fact that is reported, and of a marriage. Cross-validated precision is then near 90."""
 
 
 class Candidates:
@@ -57,17 +59,32 @@ class Candidates:
     def relations(self, models: Sequence[Classifier]) -> Iterator[Relation]:
         """The likely facts, which may yet contradict each other."""
         characters, passages = self.people.characters, Passages(self.evidence)
-        for role, table in self.beliefs(models).items():
-            likely = table >= LIKELY
+        for role, table in with_both_parents(self.beliefs(models)).items():
+            likely = table >= (MARRIED if role == "spouse" else LIKELY)
             for source, target in np.argwhere(np.triu(likely) if role in MUTUAL else likely).tolist():
                 confidence = min(round(float(table[source, target]), 2), SUREST)
                 passage = passages.best(source, role, target)
                 yield Relation(characters[source].id, characters[target].id, role, confidence, passage)
 
 
+def with_both_parents(beliefs: Mapping[Role, np.ndarray]) -> dict[Role, np.ndarray]:
+    """Where a couple have children and no other marriage, a child of either, or a sibling of one, is that of both."""
+    parent, married = beliefs["parent"].copy(), beliefs["spouse"] >= MARRIED
+    for one, other in np.argwhere(married & np.outer(*[married.sum(axis=0) == 1] * 2)):
+        theirs = np.minimum(*beliefs["parent"][[one, other]])
+        likeliest = np.sort(np.minimum(beliefs["sibling"], theirs), axis=1)[:, -2:]
+        near = np.maximum(beliefs["parent"][other], _NO_STEPCHILD * (1 - np.prod(1 - likeliest, axis=1)))
+        near[[one, other]] = 0
+        most = _NO_STEPCHILD * min(theirs.max(), beliefs["spouse"][one, other])
+        parent[one] = np.maximum(parent[one], np.minimum(near, most))
+    return {**beliefs, "parent": parent}
+
+
 def load_models() -> list[Classifier]:
     """The bundled models, or those in the folder that `LLMNET_KIN_WEIGHTS` names."""
     folder = Path(os.environ.get("LLMNET_KIN_WEIGHTS") or Path(__file__).parent / "weights")
+    if missing := [stage for stage in STAGES if not (folder / f"{stage}.npz").is_file()]:
+        raise LlmnetError(f"{folder} lacks {missing[0]}.npz. Set LLMNET_KIN_WEIGHTS to a `train-kin` folder.")
     return [load_trees(folder / f"{stage}.npz") for stage in STAGES]
 
 

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 from llmnet.annotations import Role, Span
 
 Basis = Literal["text", "llm", "inferred", "correction"]
+Key = tuple[str, Role, str]
 Category = Literal["familial", "social", "professional"]
 
 _WORK = ("servant", "employer", "colleague", "teacher", "client")
@@ -43,7 +44,7 @@ class Relation:
         return frozenset((self.source, self.target))
 
     @property
-    def key(self) -> tuple[str, Role, str]:
+    def key(self) -> Key:
         """The same for any two statements of one fact."""
         first, second = sorted(self.pair) if self.relation in MUTUAL else (self.source, self.target)
         return first, self.relation, second

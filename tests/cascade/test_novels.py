@@ -77,6 +77,12 @@ def test_pride_and_prejudice_as_downloaded(data):
     for words in ("Since writing the above", "By this time, my dearest sister"):
         assert voice(result, words) == ("letter", bearer(result, "Jane"))
     assert main_cast(result, "pride and prejudice") >= 70
+    parents, daughters = (
+        {result.cast.find(name) for name in names}
+        for names in (("Mr. Bennet", "Mrs. Bennet"), ("Jane", "Lizzy", "Kitty", "Lydia"))
+    )
+    descent = {(r.source, r.target) for r in result.relations if r.relation == "parent" and r.target in daughters}
+    assert descent == {(parent, daughter) for parent in parents for daughter in daughters}
     assert not [alias for alias in aliases if any(word in alias for word in ("Gutenberg", "Hart", "Newby", "Austen"))]
 
 
