@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 
 from llmnet.identity.evidence import Evidence
 from llmnet.identity.features import Clusters, Table, distinct
-from llmnet.identity.statements import SHORT
+from llmnet.identity.statements import shows_little
 from llmnet.identity.verdicts import Verdicts
 from llmnet.text.document import Indices
 from llmnet.trees import Classifier
@@ -82,7 +82,7 @@ def _bounded(clusters: Clusters, lesser: Indices, greater: Indices, features: Ta
     parted = (features["one is a Mrs."] > 0) & (features["mentions"] + features["calls"] + features["talks with"] > 0)
     parted &= features["same words and title"] == 0
     parted |= (features["other first name"] + features["other surname"] > 0) & (features["renamed"] == 0)
-    ceiling = np.where(parted & (len(evidence.survey.uses) < SHORT), DOUBTED, _ceiling(features))
+    ceiling = np.where(parted & shows_little(evidence.survey), DOUBTED, _ceiling(features))
     return np.maximum(np.minimum(scored, ceiling), np.select([stated, presumed], [SURE, PRESUMED]))
 
 

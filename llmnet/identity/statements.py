@@ -21,6 +21,11 @@ Pair = tuple[int, int]
 _PARENTS = {"mr": "father", "married": "mother"}
 
 
+def shows_little(survey: Survey) -> bool:
+    """Whether a text is short, and has no trusted chains to say who is who."""
+    return survey.weak_chains and len(survey.uses) < SHORT
+
+
 def _nicknamed(survey: Survey, forms: Forms) -> Iterator[Pair]:
     """The nickname in 'Lemuel "Sparks" Dunmore' is his."""
     numbers = {(form.name, form.story): number for number, form in enumerate(forms.forms) if not form.described}
@@ -86,6 +91,6 @@ def _sole_holders(forms: Forms) -> Iterator[Pair]:
 def find_statements(survey: Survey, forms: Forms) -> tuple[Indices, Indices]:
     """The pairs of forms that are stated to be one person's, and those that are presumed to be."""
     stated, presumed = [*_nicknamed(survey, forms), *_styled(survey, forms)], []
-    if len(survey.uses) < SHORT:
+    if shows_little(survey):
         stated, presumed = [*stated, *_heads_of_family(survey, forms)], [*_sole_bearers(forms), *_sole_holders(forms)]
     return np.array(stated, dtype=np.int64).reshape(-1, 2), np.array(presumed, dtype=np.int64).reshape(-1, 2)
