@@ -157,7 +157,7 @@ class Result:
     @cached_property
     def journeys(self) -> dict[str, Journey]:
         """For each character id, their waypoints on the map and the `distance` in kilometres."""
-        return journeys(self.scenes, self.geography)
+        return journeys(self.document, self.scenes, self.geography, self.corrections)
 
     @cached_property
     def itineraries(self) -> dict[str, tuple[Stop, ...]]:

@@ -79,9 +79,9 @@ def corrected(places):
     return parse_cast_file(f"places: {{{places}}}").corrections
 
 
-def travelled(*names):
-    """Anne has one scene in each chapter, at each of these places in turn."""
-    result = mark(chapters(*(f"{{Anne}} went to [{name}|GPE]." for name in names)))
+def travelled(*names, texts=()):
+    """Anne has one scene in each chapter, at each of these places in turn. Unless `texts` are given, it says so."""
+    result = mark(chapters(*(texts or (f"{{Anne}} went to [{name}|GPE]." for name in names))))
     visits = zip(result.document.layout.chapters, names, strict=True)
     scenes = tuple(Scene(c.number, c.number, c.start, c.end, ("anne",), slug(name)) for c, name in visits)
     return replace(result, scenes=scenes)

@@ -44,9 +44,9 @@ def families_of(cast: Cast) -> dict[tuple[str, ...], Family]:
     for character in cast.characters:
         own = parse_name(character.name)
         names = (own, *map(parse_name, character.aliases))
-        surname = next((n.words[-1:] for n in names if n.words[1:] or (n.words and n.station)), own.words)
-        is_apart = own.station in ("mr", "married") and surname in plain
-        families[(own.words if is_apart else surname) or (character.id,)].append(character)
+        full = next((name for name in names if name.words[1:] or (name.words and name.station)), own)
+        is_apart = full.station in ("mr", "married") and full.words[-1:] in plain
+        families[(full.words if is_apart else full.words[-1:]) or (character.id,)].append(character)
     return dict(families)
 
 

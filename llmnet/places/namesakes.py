@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from llmnet.annotations import Mention
 from llmnet.places.draft import Draft
@@ -19,7 +20,7 @@ WEIGHTS = Path(__file__).parent / "data" / "namesakes.npz"
 SURE = 0.6
 """The probability from which a name gets coordinates."""
 
-_MOST_CANDIDATES = 8
+_MOST_CANDIDATES, _MOST_VOTERS = 8, 500
 _NOTED_COUNTRIES = frozenset({"GB", "IE", "US", "FR", "CH", "DE", "CA", "AU", "IN", "ZA", "RU", ""})
 
 Choice = tuple[Draft, Candidate]
@@ -87,26 +88,29 @@ def _of_company(choices: Sequence[Choice], usages: Mapping[Draft, Usage], known:
     name, entries = np.array([drafts[draft] for draft, _ in choices]), [candidate.entry for _, candidate in choices]
     odds = np.exp(1.5 * (known - 4))
     belief = odds / (1 + np.bincount(name, odds)[name])
-    rivals = np.where((name[:, None] == name) & ~np.eye(len(name), dtype=bool), known, 0).max(axis=1)
+    firsts = np.searchsorted(name, name)  # a name's candidates stand together, the most prominent first
+    rival = np.minimum(np.where(firsts == np.arange(len(name)), firsts + 1, firsts), len(name) - 1)
+    rivals = np.where((name[rival] == name) & (rival != np.arange(len(name))), np.maximum(known[rival], 0), 0)
+    counts = np.array([len(usages[draft].tokens) for draft in drafts])
+    voters = np.argsort(-belief * np.sqrt(counts[name]), kind="stable")[:_MOST_VOTERS]
 
     north, east, radius = np.array([entry.location for entry in entries]).T
     north, east = np.radians(north), np.radians(east)
     points = np.stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)], axis=1)
-    apart = np.maximum(np.arccos(np.clip(points @ points.T, -1, 1)) * EARTH_RADIUS - np.minimum(radius, 300), 0)
+    apart = np.arccos(np.clip(points @ points[voters].T, -1, 1)) * EARTH_RADIUS
+    apart = np.maximum(apart - np.minimum(radius[voters], 300), 0)
     countries = np.array([entry.country for entry in entries])
-    compatriots = countries[:, None] == countries
+    compatriots = countries[:, None] == countries[voters]
 
     tokens = np.concatenate([usages[draft].tokens for draft in drafts])
-    bearer = np.repeat(np.arange(len(drafts)), counts := np.array([len(usages[draft].tokens) for draft in drafts]))
-    order, beside = np.argsort(tokens), np.zeros((len(drafts), len(drafts)))
-    tokens, bearer = tokens[order], bearer[order]
-    for step in range(1, 7):
-        np.add.at(beside, (bearer[step:], bearer[:-step]), np.exp((tokens[:-step] - tokens[step:]) / 300))
-    others = (name[:, None] != name) * belief
-    in_book, in_passage = (
-        others * np.sqrt(counts[name]),
-        others * ((beside + beside.T) / counts[:, None])[name][:, name],
-    )
+    order = np.argsort(tokens)
+    tokens, bearer = tokens[order], np.repeat(np.arange(len(drafts)), counts)[order]
+    later, earlier = np.hstack([(np.arange(step, len(tokens)), np.arange(len(tokens) - step)) for step in range(1, 7)])
+    nearness = np.exp((tokens[earlier] - tokens[later]) / 300)
+    beside = csr_array((nearness, (bearer[later], bearer[earlier])), (len(drafts), len(drafts)))
+    others = (name[:, None] != name[voters]) * belief[voters]
+    in_book = others * np.sqrt(counts[name[voters]])
+    in_passage = others * ((beside + beside.T)[:, name[voters]].toarray() / counts[:, None])[name]
     features = {"belief": belief, "lead": known - rivals, "real names": np.full(len(name), belief.sum() / len(usages))}
     features["share of mentions"] = counts[name] / (20 + sum(len(usage.tokens) for usage in usages.values()))
     closeness = {f"{reach} km": np.exp(-apart / reach) for reach in (40, 400)} | {"country": compatriots}

@@ -144,10 +144,12 @@ class _Company:
         scales = (self.narrated, PASSAGE), (self.tokens, SENTENCE)
         return np.array([nearness(where[first], where[second], reach) for where, reach in scales])
 
+    def cosines(self, first: Draft, second: Draft) -> np.ndarray:
+        """How alike two names are in where they stand in the book, at the long reach and at the short."""
+        return self.near(first, second) / (np.sqrt(self.near(first, first) * self.near(second, second)) + 1e-9)
+
     def affinity(self, first: Draft, second: Draft) -> float:
-        """The cosines of where two names stand in the book at both reaches. The short one counts three times."""
-        norms = np.sqrt(self.near(first, first) * self.near(second, second))
-        return float(self.near(first, second) / (norms + 1e-9) @ (1, 3))
+        return float(self.cosines(first, second) @ (1, 3))
 
 
 def _by_association(unplaced: Sequence[Draft], usages: Mapping[Draft, Usage], company: _Company) -> None:
@@ -162,8 +164,12 @@ def _by_association(unplaced: Sequence[Draft], usages: Mapping[Draft, Usage], co
         if d.level == "town" and company.count(d) > OFTEN and not (d.within and d.within.level == "town")
     ]
     settings = [d for d in often if d.level in ("house", "town") and not d.is_ship]
-    regions = [d for d in often if d.level == "region" and d.kind != "LOC" and settings]
-    hearts = {region: max(settings, key=partial(company.affinity, region)) for region in regions}
+    regions = [d for d in often if d.level == "region" and (d.location.radius > 15 if d.location else d.kind != "LOC")]
+    hearts = {
+        region: max(possible, key=partial(company.affinity, region))
+        for region in regions
+        if (possible := [d for d in settings if not d.entry or region in d.enclosing()])
+    }
     for draft in unplaced:
         count, options = company.count(draft), dict[Draft, float]()
         if draft.level == "house" and _is_urban(draft):
@@ -173,9 +179,9 @@ def _by_association(unplaced: Sequence[Draft], usages: Mapping[Draft, Usage], co
                 options = {t: near[t] / total for t in towns if company.count(t) >= count}
         elif count >= 4 and draft.level != "region":
             for region, heart in hearts.items():
-                if not heart.entry or region in heart.enclosing():
-                    options[region] = min(1.3 * company.affinity(region, heart), company.affinity(draft, heart))
+                options[region] = min(1.3 * company.affinity(region, heart), company.affinity(draft, heart))
             villages = [t for t in towns if not t.entry and company.count(t) >= 0.4 * count and draft.level == "house"]
+            villages = [t for t in villages if usages[t].is_town_like and company.cosines(draft, t)[0] >= 0.4]
             options |= {village: company.affinity(draft, village) for village in villages}
         if options and max(options.values()) >= SURE:
             draft.within = max(options, key=options.__getitem__)

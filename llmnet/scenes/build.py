@@ -11,6 +11,7 @@ from llmnet.annotations import SceneReading
 from llmnet.cast.model import Cast
 from llmnet.places.model import Geography
 from llmnet.scenes.chain import best_sites
+from llmnet.scenes.departures import before_departures
 from llmnet.scenes.fitted import Locator, divide, load_models
 from llmnet.scenes.model import Scene
 from llmnet.scenes.readings import Reader, with_readings
@@ -50,7 +51,8 @@ def find_scenes(
             scenes[-1] = replace(scenes[-1], end=scene.end)
         else:
             scenes.append(scene)
-    return _with_rooms(_covering(scenes), document, story, geography)
+    scenes = _covering(scenes) if readings else before_departures(_covering(scenes), document, geography)
+    return _with_rooms(scenes, document, story, geography)
 
 
 def _places(setting: Setting, given: Mapping[int, str], locator: Locator) -> list[str | None]:

@@ -1,13 +1,19 @@
 """Each character's way across the map, from scene to scene."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import compress, pairwise
 
+from llmnet.corrections.model import Corrections
 from llmnet.places.model import Geography, Location, Place
+from llmnet.scenes.departures import departures
 from llmnet.scenes.model import Scene
+from llmnet.text.document import Document
 
+BRIEF = 4
+"""A stay of fewer scenes is brief."""
 WIDEST = 1700
 """The radius in kilometres of the greatest place whose middle may stand for it: the United States, but not Russia."""
 
@@ -63,22 +69,63 @@ def _covers(geography: Geography, outer: Waypoint, inner: Waypoint) -> bool:
     return is_inside and geography.by_id[outer.place].level != "country"
 
 
-def journeys(scenes: Sequence[Scene], geography: Geography) -> dict[str, Journey]:
+def _joined(geography: Geography, waypoints: Iterable[Waypoint]) -> list[Waypoint]:
+    """A scene in "England" next to one in London is no move, and counts as London's."""
+    way: list[Waypoint] = []
+    for here in waypoints:
+        while way and (_covers(geography, here, way[-1]) or _covers(geography, way[-1], here)):
+            last = way.pop()
+            finer = last if _covers(geography, here, last) else here
+            here = Waypoint(finer.place, finer.location, last.scenes + here.scenes)
+        way.append(here)
+    return way
+
+
+def _vouched(
+    document: Document, scenes: Sequence[Scene], geography: Geography, corrections: Corrections
+) -> set[tuple[str, int]]:
+    """Each character with the start of each scene that the narration, or the user, puts them in."""
+    starts, vouched = [scene.start for scene in scenes], set()
+    told = ~document.spoken()[document.token_at([placement.place_span[0] for placement in geography.placements])]
+    for placement in compress(geography.placements, told):
+        is_named = geography.by_id[placement.place].scope == "name"
+        is_named &= not document.phrase(*placement.place_span).islower()  # "here" may be anywhere
+        if is_named and placement.narrative_tense == "ONGOING" and (point := point_of(geography, placement.place)):
+            at = bisect_right(starts, placement.place_span[0])
+            around = scenes[max(at - 1 - (placement.relation == "FROM"), 0) : at + (placement.relation == "TO")]
+            there = (scene for scene in around if scene.place and point_of(geography, scene.place) is point)
+            vouched |= {(placement.character, scene.start) for scene in there}
+    for offset, place in departures(document, geography):
+        scene = scenes[bisect_right(starts, offset) - 1]
+        vouched |= {(who, scene.start) for who in scene.present if scene.place == place.id}
+    for start, end in (span for entry in corrections.of("scenes") for span in entry.selector.spans(document)):
+        vouched |= {(who, s.start) for s in scenes if start < s.end and s.start < end for who in s.present}
+    return vouched
+
+
+def journeys(
+    document: Document, scenes: Sequence[Scene], geography: Geography, corrections: Corrections
+) -> dict[str, Journey]:
     """The journey of each character who has a scene on the map, by id.
 
-    A scene in "England" next to one in London is no move, and counts as London's.
+    A stay that is brief, or only somewhere in a country, is left out unless something vouches for it. It is mostly a
+    letter, a memory or a mistake, and would add two long lines.
     """
     points = {id: point_of(geography, id) for id in {scene.place for scene in scenes} if id}
-    ways: dict[str, list[Waypoint]] = defaultdict(list)
+    visits: dict[str, list[Waypoint]] = defaultdict(list)
     for scene in scenes:
-        point = points.get(scene.place or "")
-        if not (point and point.location):
-            continue
-        for character in scene.present:
-            way, here = ways[character], Waypoint(point.id, point.location, (scene,))
-            while way and (_covers(geography, here, way[-1]) or _covers(geography, way[-1], here)):
-                last = way.pop()
-                finer = last if _covers(geography, here, last) else here
-                here = Waypoint(finer.place, finer.location, last.scenes + here.scenes)
-            way.append(here)
-    return {character: Journey(tuple(way)) for character, way in ways.items()}
+        if (point := points.get(scene.place or "")) and point.location:
+            for character in scene.present:
+                visits[character].append(Waypoint(point.id, point.location, (scene,)))
+    vouched = _vouched(document, scenes, geography, corrections) if visits else set()
+    found = {}
+    for character, own in visits.items():
+        way = _joined(geography, own)
+        while way[1:]:
+            brief = (w for w in way if len(w.scenes) < BRIEF or geography.by_id[w.place].level == "country")
+            doubtful = (w for w in brief if not any((character, scene.start) in vouched for scene in w.scenes))
+            if not (weakest := min(doubtful, key=lambda waypoint: len(waypoint.scenes), default=None)):
+                break
+            way = _joined(geography, (waypoint for waypoint in way if waypoint is not weakest))
+        found[character] = Journey(tuple(way))
+    return found

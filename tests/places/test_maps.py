@@ -14,6 +14,7 @@ from llmnet.output.figures import draw_map, to_bytes
 from llmnet.output.geojson import write_geojson
 from llmnet.output.layout import place_labels
 from llmnet.places.model import Location
+from llmnet.scenes.departures import before_departures
 
 
 def points(names, corrections=None):
@@ -73,6 +74,18 @@ def test_a_journey_counts_moves_and_not_changes_of_level():
     ]
     assert [(w.place, len(w.scenes)) for w in journey.waypoints] == [("london", 3), ("paris", 2), ("england", 1)]
     assert journey.legs[0] == pytest.approx(344, abs=2)
+
+
+def test_a_brief_stay_that_the_narration_does_not_show_is_no_move():
+    texts = ["{Anne} was in [London|GPE].", "{Anne} read a letter from [Paris|GPE NO-REL].", "{Anne} slept."]
+    assert travelled("London", "Paris", "London", texts=texts).journeys["anne"].distance == 0
+
+
+@pytest.mark.parametrize(("words", "place"), [("left", "ireland"), ("had left", "geneva"), ("loved", "geneva")])
+def test_whoever_leaves_a_far_place_was_there(words, place):
+    texts = ["{Anne} was in [Geneva|GPE], in [Switzerland|GPE].", f"{{Anne}} {words} [Ireland|GPE NO-REL]."]
+    result = travelled("Geneva", "Geneva", texts=texts)
+    assert [s.place for s in before_departures(result.scenes, result.document, result.geography)] == ["geneva", place]
 
 
 def test_the_files_hold_the_points_and_the_moves(tmp_path):
