@@ -17,7 +17,7 @@ from llmnet.voices.mentions import NOBODY, UNNAMED, Mentions, through_chains
 from llmnet.voices.model import Person, Unnamed
 from llmnet.voices.narrators import find_narrators, set_inside
 from llmnet.voices.stated import tellers, with_tellers
-from llmnet.voices.tables import table
+from llmnet.voices.tables import table, weighted
 from llmnet.voices.utterances import Level, find_utterances
 from llmnet.voices.words import Words
 
@@ -70,7 +70,10 @@ class Book:
         self.sounds = np.where(np.abs(self.stated) > FIRM, self.stated, self.heard)
         self.fame = np.log1p(uses) / np.log(2 + uses.max())
         self._settle()
-        self.antecedents = mentions.links(annotations.antecedents) if annotations.antecedents else self._chain_links()
+        links = mentions.links(annotations.antecedents) if annotations.antecedents else self._chain_links()
+        # The reader learnt from labels that leave appositions unlinked.
+        apposed = table(*mentions.appositions(words), CHAINED, links.shape)
+        self.antecedents = weighted(links, 1 - apposed.sum(axis=1)) + apposed
         self.speaker_links = {level: self._speaker_links(level) for level in (self.outer, self.inner)}
 
     def _settle(self) -> None:

@@ -13,6 +13,7 @@ from llmnet.lang.en import cues
 from llmnet.lang.en.names import Name, parse_name
 from llmnet.lang.en.pronouns import PRONOUN_GENDER
 from llmnet.sites import Sites
+from llmnet.text.document import Indices
 from llmnet.voices.model import Person, Unnamed
 from llmnet.voices.tables import listed
 from llmnet.voices.words import SAYING, Words, at, nearest
@@ -102,6 +103,17 @@ class Mentions:
         for (alias, person), number in uses.items():
             names[person][parse_name(alias)] += number
         return names, {alias_key(alias): person for (alias, person), _ in reversed(uses.most_common())}
+
+    def appositions(self, words: Words) -> tuple[Indices, Indices]:
+        """The descriptions that stand in apposition to a name, as in "Dr. Lee, our teacher, waved", and those names."""
+        names = np.flatnonzero(self.is_name & self.named & ~self.address)
+        ending = np.full(words.size + 1, -1)
+        ending[self.ends[names]] = names
+        before, comma = at(ending + 1, self.starts - 1) - 1, words.among(",")
+        closed = at(words.among(",.;"), self.ends) & ~at(words.among({"and", "or"}), self.ends + 1)
+        opens = words.among({"the", "a", "an", *cues.DETERMINERS})[self.starts]
+        own = np.flatnonzero(self.is_description & (before >= 0) & at(comma, self.starts - 1) & opens & closed)
+        return own, before[own]
 
     def find(self, span: Span) -> int | None:
         """The mention with some offsets. A name may have gained or lost its first word since they were stored."""

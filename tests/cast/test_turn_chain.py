@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from llmnet.voices.network import MOVES, take_turns
+from llmnet.voices.network import MOVES, NEIGHBOURS, _from_neighbours, take_turns
 from llmnet.voices.tables import SCALES, presence, ranked, table
 
 
@@ -40,3 +40,14 @@ def test_presence_and_ranks_agree_with_dense_arithmetic(seed):
     sides = [(400 - tokens, tokens < 400), (tokens - 410, tokens >= 410)]
     sums = [np.exp(-gap[own] / scale) @ dense[own] for scale in SCALES for gap, own in sides]
     assert np.allclose(np.array(columns)[:, 0], np.log1p(3 * np.array(sums)) / 2, atol=1e-4)
+
+
+def test_notes_pass_to_the_same_person_in_neighbouring_items():
+    random = np.random.default_rng(0)
+    candidates = np.array([random.permutation(5)[:3] for _ in range(6)])
+    notes = random.normal(size=(6, 3, len(NEIGHBOURS)))
+    expected = np.zeros_like(notes)
+    for item, place, number in np.ndindex(notes.shape):
+        if 0 <= (other := item + NEIGHBOURS[number]) < len(notes):
+            expected[item, place, number] = notes[other, candidates[other] == candidates[item, place], number].sum()
+    assert np.allclose(_from_neighbours(notes, candidates, np), expected)

@@ -175,3 +175,20 @@ def test_speeches_never_overlap_whatever_the_text(pieces, weak_chains):
         speeches = build_cast(document, kept).speeches
         assert all(one.start < one.end <= other.start for one, other in pairwise(speeches))
         assert all(s.speaker != s.addressee and 0 < s.confidence < 1 for s in speeches if s.speaker)
+
+
+def test_a_description_in_apposition_means_the_name_before_it():
+    marked = "[Hugh|m] sat down. [Dr. Osei], [the old chemist], waved at the door."
+    document, annotations = annotated(marked, weak_chains=True)
+    assert "the old chemist" in texts(document, named(build_cast(document, annotations), "Dr. Osei"))
+
+
+def test_a_paragraph_that_breaks_off_leads_into_the_next_quotation():
+    marked = TALK + '\n[Ada|f] came in and said:\n\n"The road is shut."'
+    assert cast_of(marked, weak_chains=True).speeches[-1].speaker == "ada"
+
+
+def test_a_clue_that_the_name_belies_and_no_pronoun_supports_gives_no_gender():
+    marked = "[Margaret|{}] sat, and shook his hand. " * 3
+    assert named(cast_of(marked.format(*"mmm"), weak_chains=True), "Margaret").gender == "male"
+    assert named(cast_of(marked.format(*"fff"), weak_chains=True), "Margaret").gender == "unknown"
