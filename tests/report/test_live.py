@@ -218,3 +218,11 @@ def test_a_scene_is_corrected_by_pointing(live, folder):
     )
     saved(page, lambda: press(page, "Join to the last"))
     assert len(llmnet.load(folder).scenes) == len(before)
+
+
+def test_a_mention_of_a_place_is_given_to_another(live, folder):
+    page = live(375, "view=text")
+    press(page, "Thornby")
+    answer(page, "norwich")
+    places = llmnet.load(folder).geography.places
+    assert [STORY[slice(*span)] for span in places[0].mentions] == ["Thornby", "Norwich", "Norwich"]

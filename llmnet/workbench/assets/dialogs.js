@@ -64,10 +64,9 @@ export function chapterRange(from = 1, to = book.chapters.length) {
   const range = () => ({ from: Number(first.value), to: Number(last.value) });
   first.oninput = () => {
     last.value = Math.max(first.value, last.value);
+    for (const option of last.options) option.disabled = option.index < first.selectedIndex;
   };
-  last.oninput = () => {
-    first.value = Math.min(first.value, last.value);
-  };
+  first.oninput();
   const selector = ({ from, to } = range()) =>
     from === 1 && to === book.chapters.length ? {} : { chapters: from === to ? `${from}` : `${from}-${to}` };
   return { nodes: ["from ", first, " to ", last], range, selector };

@@ -13,7 +13,7 @@ const files = el("span", { className: "note" }, "Saved");
 const undoButton = el("button", { id: "undo", className: "action", onclick: undo }, "Undo");
 const trouble = el("p", { id: "trouble", className: "warning", role: "alert", hidden: true });
 const toast = el("div", { id: "toast", role: "status" });
-let [sent, busy, redo, toastTimer] = [0, false, [], null];
+let [sent, busy, closed, redo, toastTimer] = [0, false, false, [], null];
 
 function say(words, button, failed = false) {
   clearTimeout(toastTimer);
@@ -136,11 +136,12 @@ async function poll() {
   const answer = response?.ok ? await response.json() : {};
   if (occupied() || before !== sent || revision !== book.revision) return;
   if (answer.data) show(answer.data);
-  showStatus(answer, !response?.ok);
+  closed = !response || response.status === 403;
+  showStatus(response?.ok || closed ? answer : { buildError: await response.text() }, closed);
 }
 
 async function keepPolling() {
-  await poll().finally(() => setTimeout(keepPolling, POLL));
+  await poll().finally(() => closed || setTimeout(keepPolling, POLL));
 }
 
 $("bar")

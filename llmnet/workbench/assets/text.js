@@ -87,11 +87,15 @@ live.mention = (mark) => (mark.place ? askWhere(mark) : askWho(mark));
 /** Some lines of speech. `exactly` keeps the correction to them, where it would take in their whole turn. */
 live.speaker = async (lines, exactly = false) => {
   const [{ start, who, kind, turn }, { end }] = [lines[0], lines.at(-1)];
-  const noun = kind === "speech" ? "speech" : kind;
-  const whole = [`The whole ${noun}`, { at: start }];
+  const whole = [`The whole ${kind}`, { at: start }];
   const part = [exactly ? "Only the selected lines" : "Only this paragraph", { within: spanOf({ start, end }) }];
   const longer = speeches.some((line) => line.turn === turn && !lines.includes(line));
-  const scope = options("How much", exactly ? [part] : longer ? [whole, part] : [whole]);
+  const chapters = chapterRange(chapterAt(start), chapterAt(start));
+  const all = who && [
+    [`All that ${who.name} says `, chapters.nodes],
+    () => ({ from: who.handle, ...chapters.selector() }),
+  ];
+  const scope = options("How much", exactly ? [part] : [whole, longer && part, all].filter(Boolean));
   const speaker = await choose({
     title: { speech: "Who says this?", letter: "Who writes this letter?", tale: "Who tells this tale?" }[kind],
     among: castNear(start),
@@ -101,7 +105,8 @@ live.speaker = async (lines, exactly = false) => {
     above: [context({ start, end, who }), scope.nodes],
   });
   if (!speaker) return;
-  const label = `Gave the ${noun} “${brief(wordsOf(lines[0]))}” to ${speaker.name}`;
+  const what = scope.chosen().from ? `the speeches of ${who.name}` : `the ${kind} “${brief(wordsOf(lines[0]))}”`;
+  const label = `Gave ${what} to ${speaker.name}`;
   correct({ add: [["speaker", { ...scope.chosen(), ...goesTo(speaker) }]], label });
 };
 
