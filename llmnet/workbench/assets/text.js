@@ -86,10 +86,15 @@ live.mention = (mark) => (mark.place ? askWhere(mark) : askWho(mark));
 
 /** Some lines of speech. `exactly` keeps the correction to them, where it would take in their whole turn. */
 live.speaker = async (lines, exactly = false) => {
-  const [{ start, who, kind, turn }, { end }] = [lines[0], lines.at(-1)];
-  const whole = [`The whole ${kind}`, { at: start }];
+  const [{ start, who, turn }, { end, kind }] = [lines[0], lines.at(-1)];
+  const ofTurn = speeches.filter((line) => line.turn === turn);
+  // A turn may begin as speech and go on as a tale, and an entry selects only one of the two.
+  const whole = [
+    `The whole ${kind}`,
+    d3.groups(ofTurn, (line) => line.kind).map(([, [first]]) => ({ at: first.start })),
+  ];
   const part = [exactly ? "Only the selected lines" : "Only this paragraph", { within: spanOf({ start, end }) }];
-  const longer = speeches.some((line) => line.turn === turn && !lines.includes(line));
+  const longer = ofTurn.length > lines.length;
   const chapters = chapterRange(chapterAt(start), chapterAt(start));
   const all = who && [
     [`All that ${who.name} says `, chapters.nodes],
@@ -107,7 +112,7 @@ live.speaker = async (lines, exactly = false) => {
   if (!speaker) return;
   const what = scope.chosen().from ? `the speeches of ${who.name}` : `the ${kind} “${brief(wordsOf(lines[0]))}”`;
   const label = `Gave ${what} to ${speaker.name}`;
-  correct({ add: [["speaker", { ...scope.chosen(), ...goesTo(speaker) }]], label });
+  correct({ add: [scope.chosen()].flat().map((selector) => ["speaker", { ...selector, ...goesTo(speaker) }]), label });
 };
 
 live.narrator = async (span) => {
