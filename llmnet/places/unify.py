@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from llmnet.annotations import Annotations, PlaceKind, PlaceMention
 from llmnet.cast.model import Cast, Character
@@ -94,6 +95,11 @@ def _join_town(drafts: Sequence[Draft], town: Draft | None) -> None:
 
 def phrases_of(document: Document, mentions: Iterable[PlaceMention]) -> dict[PlaceMention, Phrase]:
     """What each mention says."""
+    return dict(_parsed(document, tuple(mentions)))
+
+
+@lru_cache(maxsize=1)  # `llmnet open` asks again after every correction
+def _parsed(document: Document, mentions: tuple[PlaceMention, ...]) -> dict[PlaceMention, Phrase]:
     vocabulary = set(document.words)
     return _distinct({m: parse_phrase(document.text, (m.start, m.end), vocabulary) for m in mentions})
 
