@@ -17,6 +17,7 @@ from llmnet.text.structure.headings import parse_label
 
 WHOLE_SENTENCE_TOKENS = 45
 CONTEXT_TOKENS = 20
+_LABEL = re.compile(r"(?:(?P<part>(?P<kind>volume|book|part) [^,]+), )?(?P<chapter>chapter\b.*)", re.IGNORECASE)
 _LONG_STRETCH = re.compile(r"(.{200}\S*) .{300,} (\S*.{200})")
 
 
@@ -50,13 +51,26 @@ class Excerpt:
 
 def chapter_names(layout: Layout) -> dict[int, str]:
     """What to cite each chapter as: the book's own name for it, with its number if another shares that name."""
-    names = {}
-    for chapter in layout.chapters:
-        name = chapter_name(layout, chapter.number)
-        label = parse_label(name) if name.lower().startswith("chapter") else None
-        names[chapter.number] = f"Chapter {label.number}" if label and not label.major else name
+    names = {chapter.number: _in_figures(chapter_name(layout, chapter.number)) for chapter in layout.chapters}
     uses = Counter(names.values())
     return {number: name if uses[name] == 1 else f"{name} (no. {number})" for number, name in names.items()}
+
+
+def _in_figures(name: str) -> str:
+    """A chapter's label in a short, even form.
+
+    >>> [_in_figures(name) for name in ("CHAPTER XII", "VOLUME II, CHAPTER XV", "Letter 4")]
+    ['Chapter 12', 'Vol. 2, ch. 15', 'Letter 4']
+    """
+    found = _LABEL.fullmatch(name)
+    chapter = found and parse_label(found["chapter"])
+    if not found or not chapter or chapter.major:
+        return name
+    if not found["part"]:
+        return f"Chapter {chapter.number}"
+    part = parse_label(found["part"])
+    kind = found["kind"].capitalize().replace("Volume", "Vol.")
+    return f"{kind} {part.number}, ch. {chapter.number}" if part else name
 
 
 def excerpts(document: Document, passages: Sequence[Passage], *, join: bool = True) -> list[Excerpt]:

@@ -11,6 +11,8 @@ function grid(rows, unit, step) {
   const most = d3.max(rows, ({ counts }) => d3.max(chapters, (chapter) => counts.get(chapter)));
   const apart = Math.ceil((chapters.length * 36) / document.querySelector("main").clientWidth);
   const short = (chapter) => {
+    const inVolume = /(\d+), ch\. (\d+)$/.exec(chapterName(chapter));
+    if (inVolume) return inVolume.slice(1).join(".");
     const [, kind, numeral] = /^(\p{L}+) (\d+|[IVXLC]+)$/u.exec(chapterName(chapter)) ?? [];
     return kind ? (/^chapter$/i.test(kind) ? "" : kind[0]) + numeral : `${chapter}`;
   };

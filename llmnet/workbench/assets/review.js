@@ -17,11 +17,14 @@ function passages(list, second) {
   return growing(el("div"), list, quote, 4);
 }
 
-function column({ names, bearers, uses }, side) {
+function column({ names, bearers, uses, evidence }, side) {
   const who = characterById.get(bearers[side]);
+  const aliases = who?.aliases.filter((alias) => alias !== who.name).slice(0, 5);
   const now =
-    who && note("Now ", link({ ...nothing, who }, who.name), `, also called ${who.aliases.slice(0, 5).join(", ")}.`);
-  return el("div", {}, el("h3", {}, names[side]), now, passages(uses[side], side));
+    who &&
+    note("Now ", link({ ...nothing, who }, who.name), aliases.length > 0 && `, also called ${aliases.join(", ")}`, ".");
+  const further = uses[side].filter(({ start }) => !evidence.some((each) => each.start === start));
+  return el("div", {}, el("h3", {}, names[side]), now, passages(further, side));
 }
 
 function drawReview(section) {
