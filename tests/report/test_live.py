@@ -105,7 +105,7 @@ def test_a_mention_a_speech_and_a_description_are_given_to_another(live, folder,
     assert page.locator(".voices a").first.text_content().startswith("Mrs. Rudd")
     choose(page.locator("#page-choice"), 3)
     press(page, "the fiend")
-    page.locator("dialog").get_by_text("in the book").click()
+    page.locator("dialog").get_by_text("whoever has it now").click()
     page.get_by_role("combobox", name="Find by any name").click()
     answer(page, "The Creature")
     result, words = llmnet.load(folder), words_of(folder)

@@ -22,10 +22,11 @@ const castNear = (at) => nearestFirst(cast, mentionsIn(at - NEARBY, at + NEARBY)
 
 /** The words in question among their neighbours, and a link to whoever has them now. */
 function context({ start, end, who, place }) {
+  const opening = book.paragraphs[d3.bisectRight(book.paragraphs, start) - 1] ?? 0;
   const stop = Math.min(end, start + 160);
-  const [from, to] = [Math.max(start - 70, 0), stop + 70];
+  const [from, to] = [Math.max(start - 70, opening), stop + 70];
   const words = marked(from, to, [{ start, end }], (_, piece) => el("mark", {}, piece));
-  if (typeof words[0] === "string" && from) words[0] = words[0].replace(/^\S*/, "…");
+  if (typeof words[0] === "string" && from > opening) words[0] = words[0].replace(/^\S*/, "…");
   if (typeof words.at(-1) === "string") words.push(words.pop().replace(/\s*\S*$/, ""));
   const thing = who ?? place;
   const about = thing && link({ ...nothing, who, place }, thing.name);
@@ -49,7 +50,8 @@ async function askWho(mark) {
   const pronoun = foundIn(mark.start, mark.start + 1).some(({ end, pronoun }) => pronoun && end === mark.end);
   const wider = [
     [[`Every one${whose} `, chapters.nodes], () => ({ ...every, ...chapters.selector() })],
-    [`Every one${whose} in the book`, every],
+    ...(mark.who ? [[`Every one${whose} in the book`, every]] : []),
+    ["Every one in the book, whoever has it now", { name: words }],
   ];
   const scope = options("Which", [["Only this one", { at: spanOf(mark) }], ...(pronoun ? [] : wider)]);
   const who = await choose({
