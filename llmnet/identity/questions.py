@@ -11,12 +11,15 @@ import numpy as np
 from llmnet.annotations import Span
 from llmnet.identity.clustering import Summary
 from llmnet.identity.evidence import Evidence
+from llmnet.identity.marriages import STATED, Marriage
 from llmnet.identity.sharing import Choices
 from llmnet.identity.usage import Relation
 from llmnet.text.document import Indices
 
 DOUBTFUL = 0.04
 """The probability of a mistake from which a decision is listed."""
+OF_MARRIAGE = 0.25
+"""A nominal probability of a mistake, for marriages."""
 GOOD_PART, MAIN, DESCRIPTION = 0.15, 25, 0.3
 
 _REASONS: dict[Relation, str] = {
@@ -98,6 +101,13 @@ class _Asker:
             kind, names, probability, len(ones), reason, self.spans(shown), _stake(len(ones), len(others), names)
         )
 
+    def about_marriage(self, marriage: Marriage) -> Question:
+        kind: Literal["merged", "apart"] = "merged" if len(marriage.passages) >= STATED else "apart"
+        names, uses = (self.alias(marriage.wife), self.alias(marriage.maiden)), len(marriage.wife)
+        reason = "the Miss is named with the husband amid talk of a wedding, and then gives way to the Mrs."
+        shown = self.spans([*np.unique(marriage.passages)[-2:].tolist(), int(marriage.wife[0])])
+        return Question(kind, names, OF_MARRIAGE, uses, reason, shown, _stake(uses, len(marriage.maiden), names))
+
     def about_uses(self, choices: Choices, shares: np.ndarray) -> Iterator[Question]:
         keys = self.evidence.forms.of_use[choices.uses] * len(self.state.labels) + choices.rivals
         for rows in np.split(np.arange(len(keys)), np.flatnonzero(np.diff(keys)) + 1) if len(keys) else ():
@@ -121,7 +131,12 @@ class _Asker:
 
 
 def find_questions(
-    evidence: Evidence, rounds: Sequence[Summary], individual: np.ndarray, choices: Choices, shares: np.ndarray
+    evidence: Evidence,
+    rounds: Sequence[Summary],
+    individual: np.ndarray,
+    choices: Choices,
+    shares: np.ndarray,
+    marriages: Sequence[Marriage],
 ) -> tuple[Question, ...]:
     """The doubtful joins of every round, the pairs left apart, and the shared names, among the clusters kept."""
     last, questions = rounds[-1], []
@@ -130,7 +145,9 @@ def find_questions(
         for row in np.flatnonzero((errors >= DOUBTFUL) & individual[last.labels[state.greater]]).tolist():
             questions.append(asker.about_pair("merged", row, float(errors[row])))
     asker, kept = _Asker(evidence, last), individual[last.lesser] | individual[last.greater]
+    wedded = [{asker.owners[marriage.wife[0]], asker.owners[marriage.maiden[0]]} for marriage in marriages]
     for row in np.flatnonzero((last.probabilities >= DOUBTFUL) & kept).tolist():
-        questions.append(asker.about_pair("apart", row, float(last.probabilities[row])))
-    questions += asker.about_uses(choices, shares)
+        if {last.lesser[row], last.greater[row]} not in wedded:
+            questions.append(asker.about_pair("apart", row, float(last.probabilities[row])))
+    questions += [*map(asker.about_marriage, marriages), *asker.about_uses(choices, shares)]
     return tuple(sorted(questions, key=lambda question: -question.probability * question.stake))

@@ -73,6 +73,7 @@ def test_pride_and_prejudice_as_downloaded(data):
     assert bearer(result, "Mr. Bennet") != bearer(result, "Mrs. Bennet")
     for one, other in ("Kitty", "Lady Catherine"), ("Colonel Fitzwilliam", "Mr. Darcy"), ("Mary", "Miss King"):
         assert bearer(result, one) != bearer(result, other)
+    assert bearer(result, "Mrs. Collins") == bearer(result, "Miss Lucas")
     assert voice(result, "Be not alarmed, madam") == ("letter", bearer(result, "Mr. Darcy"))
     for words in ("Since writing the above", "By this time, my dearest sister"):
         assert voice(result, words) == ("letter", bearer(result, "Jane"))
