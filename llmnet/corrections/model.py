@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from llmnet.annotations import Span
@@ -61,6 +62,10 @@ class Entry:
         return bool(self.selector.within or self.selector.at) or any(map(BY_OFFSET.fullmatch, names))
 
     def __str__(self) -> str:
+        return self._yaml
+
+    @cached_property
+    def _yaml(self) -> str:
         return one_line(nested(self.section, self.data))
 
 

@@ -123,7 +123,8 @@ class Desk:
     def _save(self, source: str, result: Result) -> None:
         if read_source(self.folder / CAST) != self._source:  # an editor takes no lock
             raise StaleError
-        save(self.folder / CAST, source)
+        from_windows = bool(self._source) and b"\r" in (self.folder / CAST).read_bytes()
+        save(self.folder / CAST, source.replace("\n", "\r\n") if from_windows else source)
         self._source, self.result = source, result
         self._on_change()
 

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from llmnet.corrections.editing import with_entry, without_entry
@@ -101,13 +102,18 @@ def save(path: Path, text: str) -> None:
     draft.replace(path)
 
 
+@lru_cache(maxsize=8)
+def _entries(source: str) -> tuple[Entry, ...]:
+    return parse_cast_file(source).corrections.entries
+
+
 def _lines(source: str) -> Counter[str]:
-    return Counter(map(str, parse_cast_file(source).corrections.entries))
+    return Counter(map(str, _entries(source)))
 
 
 def _only_in(source: str, other: str) -> list[Entry]:
     spare, entries = _lines(other), []
-    for entry in parse_cast_file(source).corrections.entries:
+    for entry in _entries(source):
         spare[str(entry)] -= 1
         if spare[str(entry)] < 0:
             entries.append(entry)

@@ -41,8 +41,9 @@ def page_data(desk: Desk) -> dict[str, Any]:
 def _drops(result: Result, character: Character) -> list[int]:
     """The indices of the entries that drop a character."""
     names = set(map(alias_key, (character.name, *character.aliases)))
-    entries = enumerate(result.corrections.entries)
-    return [index for index, entry in entries if entry.section == "drop" and alias_key(entry.data) in names]
+    names |= {f"@{mention.start}" for mention in character.mentions}
+    drops = ((index, entry.data) for index, entry in enumerate(result.corrections.entries) if entry.section == "drop")
+    return [index for index, name in drops if names & {alias_key(name), "".join(name.rpartition("@")[1:])}]
 
 
 def _uses(result: Result) -> dict[str, dict[str, list[Span]]]:

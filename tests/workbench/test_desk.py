@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support_core import as_graphs
 from support_workbench import COMMENTED, STORY
 
 import llmnet
 from llmnet.errors import LlmnetError
+from llmnet.text import parse_text
 from llmnet.workbench.desk import Desk, StaleError
 from llmnet.workbench.page_data import page_data
 
@@ -131,3 +133,34 @@ def test_new_options_from_a_build_are_taken_in(folder):
     llmnet.build(folder, ties="conversation")
     desk.refresh()
     assert list(desk.result.weights) == [("miss-avery", "mr-finch")]
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Zoë Lark", f"Zoë@{STORY.index('Zoë')}"])
+def test_a_dropped_character_is_listed_with_the_entry_to_remove(folder, name):
+    desk = open_desk(folder)
+    change(desk, ("rename", {"Zoë": "Zoë Lark"}), ("drop", name))
+    assert [dropped["entries"] for dropped in page_data(desk)["dropped"]] == [[2]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it_keeps_its_comments_and_line_ends(folder, encoding):
+    typed = f"{COMMENTED}# Zoë".replace("\n", "\r\n")
+    (folder / "cast.yaml").write_bytes(typed.encode(encoding))
+    change(open_desk(folder), ("drop", "Zoë"))
+    assert (folder / "cast.yaml").read_bytes().decode("utf-8-sig") == f"{typed}\r\ndrop: [Zoë]\r\n"
+
+
+def test_a_step_of_format_1_is_undone_past_a_damaged_one(folder):
+    (history := folder / ".llmnet-history").mkdir()
+    (folder / "cast.yaml").write_bytes(b"drop: [Kitty]")
+    (history / "000001.json").write_bytes(b'{"format": 1, "label": "Dropped", "before": "", "after": "drop: [Kitty]"}')
+    (history / "000002.json").write_bytes(b'{"format": 1, "la')
+    desk = open_desk(folder)
+    assert (desk.undo(desk.version).label, source(folder)) == ("Dropped", "")
+
+
+def test_a_result_of_llm_e2e_can_be_corrected(tmp_path):
+    llmnet.extract(parse_text(STORY), tmp_path / "out", method=as_graphs)
+    desk = open_desk(tmp_path / "out")
+    change(desk, ("merge", ["Miss Avery", "Zoë"]))
+    assert sorted(len(character["uses"]) for character in page_data(desk)["characters"]) == [1, 2]
