@@ -29,7 +29,7 @@ from llmnet.places import build_geography, enclose
 from llmnet.progress import Progress, silent
 from llmnet.relations.referents import with_kin
 from llmnet.result import text_hash
-from llmnet.scenes import Scene, find_scenes, rooms_in_scenes
+from llmnet.scenes import Scene, find_scenes, nesting
 from llmnet.scenes.edits import correct_scenes, scene_faults
 from llmnet.text import Document, read_book
 from llmnet.text.books import is_unpacked_epub
@@ -200,7 +200,7 @@ def assemble(
     if scenes or options.ties == "scene":
         found = find_scenes(document, cast, geography, annotations.scenes)
         found = correct_scenes(found, document, cast, geography, corrections)
-        geography = enclose(geography, rooms_in_scenes(found, geography))
+        geography = enclose(geography, nesting(found, geography))
     return Result(document, annotations, cast, geography, corrections, options, scenes=found)
 
 

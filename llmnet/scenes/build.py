@@ -88,18 +88,3 @@ def _with_rooms(scenes: Sequence[Scene], document: Document, story: Story, geogr
     return tuple(
         replace(scene, room=votes[at].most_common(1)[0][0]) if at in votes else scene for at, scene in enumerate(scenes)
     )
-
-
-def rooms_in_scenes(scenes: Sequence[Scene], geography: Geography) -> dict[str, str]:
-    """By id, the place that holds each passing room, such as "the room (ch. 27)": that of the scene it is named in.
-
-    A room counts if it is the scene's own, or if someone present is placed at it.
-    """
-    starts = [scene.start for scene in scenes]
-    within = {}
-    for placement in geography.placements if scenes else ():
-        place, scene = geography.by_id[placement.place], scenes[bisect_right(starts, placement.place_span[0]) - 1]
-        here = place.level == "room" and placement.narrative_tense == "ONGOING" and placement.character in scene.present
-        if scene.place and place.scope == "scene" and (here or place.id == scene.room):
-            within[place.id] = scene.place
-    return within

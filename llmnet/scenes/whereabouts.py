@@ -166,8 +166,8 @@ class Setting:
         lives = np.zeros((story.cast_size, len(sites.ids)), np.float32)
         lives[sites.homes >= 0, sites.homes[sites.homes >= 0]] = 1
         yield "at_home", (self._telling @ lives) / self._heads
-        is_seat = ~sites.is_home & (sites.level == LEVELS.index("house"))
-        yield "households", np.sqrt(self._telling @ lives) * is_seat
+        is_seat = ~sites.is_home & (sites.level == LEVELS.index("house")) & ~sites.is_real
+        yield "households", np.sqrt(np.maximum(self._company @ lives - 1, 0)) * is_seat
         yield "in_home_town", ((self._telling @ lives) @ near @ near.T) / self._heads
         yield from self._haunts(
             "mentioned", np.minimum(counts["firm"] + counts["real"] / 2 + counts["said_here"] / 2, 2)

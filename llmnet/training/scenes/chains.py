@@ -28,14 +28,19 @@ _PRIOR = {
     "went": (0.7, 0, 0.7),
     "stays": (0.5, 0, 0.5),
     "firm": (0.4, 0, 0.5),
+    "firm_and_rare": (1.2, 0, 1.2),
+    "country": (0, 0, 0.5),
+    "region": (0, 0, 0.5),
     "real_own": (0.3, 0.5, 1),
     "opens": (0.5, 0, 0.5),
     "leaves": (0.5, 0, 0),
     "said_here": (0.3, 0, 0),
-    "households": (1, 0.5, 0.5),
+    "households": (1.5, 0.5, 0.5),
     "firm_in_book": (0, 0.2, 0.2),
 }
 """What the weights are pulled towards, as a reader would guess them. The labels are too few to start from nothing."""
+_NO_STAY = ["unreal", "said", "said_own", "planned"]
+"""Talk and thoughts of a place can lead there, but keep nobody there."""
 _AGAINST = ["leaves_1000_0"]
 
 
@@ -68,7 +73,7 @@ def _fit(novels: Sequence[Novel], settings: Sequence[Setting], tables: Sequence[
     parts = zip(zip(*chains, strict=True), (1, 1, 1, 1, 1, 0), strict=True)
     batch = _Batch(*(np.stack(part, axis=axis) for part, axis in parts))
     table, gates = (own.reshape(-1, own.shape[-1]) for own in (batch.features, batch.gates))
-    count, scale = table.shape[1], np.maximum(table.std(axis=0), 0.35)
+    count, scale = table.shape[1], np.maximum(table.std(axis=0), 0.15)
     table /= scale
     gates = gates * _GATE_SCALE
     start = np.zeros((count + gates.shape[1], 3))
@@ -100,6 +105,10 @@ def _bounds(name: str, kind: int) -> tuple[float | None, float | None]:
     """Evidence never counts against a site. What holds throughout the book weighs on a move, and not on a stay."""
     if name in _LASTING:
         return (0, 0) if kind == 0 and name != "is_site" else (None, None)
+    if name == "households":
+        return 0.15, None
+    if name in _NO_STAY and kind == 0:
+        return 0, 0
     return (None, 0) if name in _AGAINST else (0, None)
 
 
