@@ -16,6 +16,7 @@ from llmnet.scenes.fitted import Locator, divide, load_models
 from llmnet.scenes.model import Scene
 from llmnet.scenes.readings import Reader, with_readings
 from llmnet.scenes.sites import is_site, read_sites, site_of
+from llmnet.scenes.steadying import steadied
 from llmnet.scenes.story import Story, read_story
 from llmnet.scenes.whereabouts import Setting
 from llmnet.text.document import Document
@@ -62,7 +63,7 @@ def _places(setting: Setting, given: Mapping[int, str], locator: Locator) -> lis
     known = np.zeros((scenes, len(ids)), np.float32)
     known[list(given), [ids.index(place) for place in given.values()]] = 1
     best = best_sites(setting.sites, locator.locate(setting, known if given else None))
-    return [ids[site] if site >= 0 else None for site in best.tolist()]
+    return [ids[site] if site >= 0 else None for site in steadied(setting, best, known).tolist()]
 
 
 def _covering(scenes: Sequence[Scene]) -> list[Scene]:

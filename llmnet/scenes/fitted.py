@@ -18,6 +18,9 @@ from llmnet.scenes.whereabouts import Setting, Table
 from llmnet.text.document import Indices
 from llmnet.trees import Features, Trees, load_trees
 
+_ALONE = -2.0
+"""The least log odds of someone who is to be the only one in a scene."""
+
 
 @dataclass(frozen=True)
 class Wording:
@@ -44,9 +47,12 @@ class Company:
     sequence: Trees
 
     def present(self, candidates: Candidates, scenes: int) -> list[Indices]:
-        """The characters in each scene."""
+        """The characters in each scene. One that would be empty gets its likeliest, if that is not too unlikely."""
         features = in_sequence(candidates, self.alone.predict(candidates.features))
-        chosen = self.sequence.log_odds(features) >= least_odds(features)
+        odds = self.sequence.log_odds(features)
+        chosen, best = odds >= least_odds(features), np.full(scenes, _ALONE)
+        np.maximum.at(best, candidates.scene, odds)
+        chosen |= (odds == best[candidates.scene]) & ~np.isin(candidates.scene, candidates.scene[chosen])
         return np.split(candidates.character[chosen], np.searchsorted(candidates.scene[chosen], range(1, scenes)))
 
 

@@ -113,6 +113,16 @@ class Setting:
         """Those present, each weighed by how rarely they are: someone who is everywhere says little of where."""
         return csr_array(self._company.multiply((1 - self._company.mean(axis=0)) ** 2))
 
+    @cached_property
+    def is_seat(self) -> Flags:
+        """Whether each site is an invented house with a name of its own, such as Pemberley."""
+        return ~self.sites.is_home & (self.sites.level == LEVELS.index("house")) & ~self.sites.is_real
+
+    @cached_property
+    def shown(self) -> Table:
+        """How often the narration has someone at each site, or a place within it, or going there."""
+        return (self._summed("firm") + self._summed("arrives") + self._summed("heads_for")) @ self._inside
+
     def _summed(self, cue: str) -> Table:
         """A cue's count by scene and site. A move late in a scene counts for the next."""
         tokens, _, site = self.sites.mentions.T
@@ -166,8 +176,7 @@ class Setting:
         lives = np.zeros((story.cast_size, len(sites.ids)), np.float32)
         lives[sites.homes >= 0, sites.homes[sites.homes >= 0]] = 1
         yield "at_home", (self._telling @ lives) / self._heads
-        is_seat = ~sites.is_home & (sites.level == LEVELS.index("house")) & ~sites.is_real
-        yield "households", np.sqrt(np.maximum(self._company @ lives - 1, 0)) * is_seat
+        yield "households", np.sqrt(np.maximum(self._company @ lives - 1, 0)) * self.is_seat
         yield "in_home_town", ((self._telling @ lives) @ near @ near.T) / self._heads
         yield from self._haunts(
             "mentioned", np.minimum(counts["firm"] + counts["real"] / 2 + counts["said_here"] / 2, 2)

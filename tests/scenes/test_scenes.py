@@ -81,11 +81,11 @@ def test_an_llms_scenes_are_followed_and_the_rest_is_filled_in(result):
     middle = TEXT.index("“Not a word", first.start)
     readings = (
         SceneReading(first.start, middle, ("Anne Grey", "Nobody Known"), ("the Old Mill", "Orley")),
-        SceneReading(middle, first.end, ("Anne", "Denis"), ()),
+        SceneReading(middle, first.end, ("Anne", "Basil"), ()),
         SceneReading(second.start, second.end, ("Denis",), ("Rome",)),
     )
     found = outline(staged(annotations=replace(result.annotations, scenes=readings)))
-    assert found == [(1, "orley", "anne"), (1, "orley", "anne denis"), (2, "rome", "denis"), *PLAIN[2:]]
+    assert found == [(1, "orley", "anne"), (1, "orley", "anne basil"), (2, "rome", "denis"), *PLAIN[2:]]
 
 
 def test_a_correction_changes_what_it_selects_and_nothing_else():
