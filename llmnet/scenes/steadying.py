@@ -15,7 +15,10 @@ def steadied(setting: Setting, sites: Indices, known: Table) -> Indices:
     It does so if someone is in both, unless the narration puts anyone at that seat, or it is `known` to be there.
     """
     sites, lengths = sites.copy(), setting.story.ends(setting.starts) - setting.starts
-    chapters, is_sure = holding(setting.story.chapters, setting.starts), (setting.shown + known >= 0.25) | ~setting.is_seat
+    chapters, is_sure = (
+        holding(setting.story.chapters, setting.starts),
+        (setting.shown + known >= 0.25) | ~setting.is_seat,
+    )
 
     def moves(scenes: list[int]) -> list[tuple[int, int, list[int], int]]:
         """The runs that may move and where to, behind what sorts the shortest run and the longest neighbour first."""
