@@ -78,14 +78,23 @@ def _chain_genders(sites: Sites) -> dict[int | None, Gender]:
     return {chain: majority(genders) for chain, genders in pronouns.items()}
 
 
-def _listed(document: Document, mentions: Sequence[Mention], passed_over: Sequence[Mention]) -> list[Candidate]:
-    """The names that an LLM gave and the rules passed over, such as a rare "the Sultan". An oath stays no name."""
+def _as_listed(
+    document: Document, mentions: Sequence[Mention], candidates: list[Candidate], others: list[Mention]
+) -> tuple[list[Candidate], list[Mention]]:
+    """What an LLM lists is a name, even a rare "the Sultan", and what it never lists is none. Nor is an oath."""
     names = {(mention.start, mention.end): mention for mention in mentions if mention.kind == "name"}
-    return [
-        Candidate(names[span], other)
-        for other in passed_over
-        if (span := (other.start, other.end)) in names and not set(document.phrase(*span).lower().split()) <= POWERS
-    ]
+    listed = {document.phrase(*span) for span in names}
+    kept, unlisted = [], []
+    for candidate in candidates:
+        accepted, rejected, proper = candidate
+        if proper or accepted.kind != "name" or document.phrase(accepted.start, accepted.end) in listed:
+            kept.append(candidate)
+        else:
+            unlisted.append(rejected)
+    for other in others:
+        if (span := (other.start, other.end)) in names and not set(document.phrase(*span).lower().split()) <= POWERS:
+            kept.append(Candidate(names[span], other))
+    return kept, others + unlisted
 
 
 def _gather(document: Document, annotations: Annotations, rules: Rules) -> list[tuple[Mention, Candidate | None, str]]:
@@ -98,7 +107,8 @@ def _gather(document: Document, annotations: Annotations, rules: Rules) -> list[
         others = [mention for mention in mentions if mention.kind != "name"]
     else:
         candidates, others = find_candidates(document, mentions, complete=not annotations.weak_chains)
-        candidates += _listed(document, mentions, others) if annotations.passages else []
+        if annotations.passages:
+            candidates, others = _as_listed(document, mentions, candidates, others)
     found: dict[tuple[int, int], tuple[Mention, Candidate | None, str]] = {
         (m.start, m.end): (m, None, "") for m in others
     }
