@@ -81,7 +81,7 @@ def _chain_genders(sites: Sites) -> dict[int | None, Gender]:
 def _as_listed(
     document: Document, mentions: Sequence[Mention], candidates: list[Candidate], others: list[Mention]
 ) -> tuple[list[Candidate], list[Mention]]:
-    """What an LLM lists is a name, even a rare "the Sultan", and what it never lists is none. Nor is an oath."""
+    """What an LLM lists is a name, even a rare "the Sultan", unless it is a group or an oath. No other phrase is."""
     names = {(mention.start, mention.end): mention for mention in mentions if mention.kind == "name"}
     listed = {document.phrase(*span) for span in names}
     kept, unlisted = [], []
@@ -92,7 +92,8 @@ def _as_listed(
         else:
             unlisted.append(rejected)
     for other in others:
-        if (span := (other.start, other.end)) in names and not set(document.phrase(*span).lower().split()) <= POWERS:
+        span = other.start, other.end
+        if span in names and not (other.plural or set(document.phrase(*span).lower().split()) <= POWERS):
             kept.append(Candidate(names[span], other))
     return kept, others + unlisted
 
