@@ -21,6 +21,8 @@ _DATA = {
     "spatial": "Characters in places",
     "families": "Model-labelled families",
     "relations": "Crowd-labelled relations",
+    "encounters": "Knuth's encounters",
+    "whereabouts": "Model-labelled whereabouts",
 }
 _ESTIMATE = re.compile(r"([-+]?\d+\.\d+)(?: (\[[-+\d., ]+\])(\*?))?")
 
@@ -28,7 +30,8 @@ _ESTIMATE = re.compile(r"([-+]?\d+\.\d+)(?: (\[[-+\d., ]+\])(\*?))?")
 def caption(comparison: Comparison) -> str:
     """What was measured, on what."""
     count = len(comparison.documents)
-    scope = f"{_DATA[comparison.benchmark]}, {comparison.settings['split']} split, {counted(count, comparison.unit)}"
+    split = f"{comparison.settings['split']} split, " if "split" in comparison.settings else ""
+    scope = f"{_DATA[comparison.benchmark]}, {split}{counted(count, comparison.unit)}"
     return f"{scope}. Percentages" + (f", with 95% bootstrap intervals over {comparison.unit}s." if count > 1 else ".")
 
 

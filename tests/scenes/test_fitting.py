@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from support_scenes import TEXT, outline, staged
 
+from llmnet.cli.bench_common import conclude
 from llmnet.datasets.casts import LabelledCast, Person, fingerprint, labelled_casts
 from llmnet.datasets.knuth import Encounters, load_encounters
 from llmnet.datasets.scenes import LabelledScene, LabelledScenes, Point, labelled_scenes
 from llmnet.evaluation.scenes import compare_encounters, compare_whereabouts
-from llmnet.evaluation.tables import summary_tables
 
 
 def point(words, town):
@@ -31,7 +31,7 @@ def test_knuths_groups_become_pairs(data):
     assert encounters.names["WM"] == "Mr. Micawber"
 
 
-def test_the_scores_count_what_they_say():
+def test_the_scores_count_what_they_say(capsys):
     result = staged()
     pairs = frozenset(map(frozenset, (("A", "B"), ("B", "C"), ("A", "Z"))))
     knuth = Encounters(pairs, {"A": "Anne", "B": "Basil", "C": "Clara", "Z": "Zed"})
@@ -40,7 +40,9 @@ def test_the_scores_count_what_they_say():
     labels = LabelledScenes("story", "dev", points=(*POINTS, point("Anne took", "Rome")))
     where = compare_whereabouts([("story", "scenes", result)], {"story": labels})
     assert where.scores["scenes"]["story"] == {"right": 75, "wrong": 25, "unknown": 0}
-    assert summary_tables(met, 100) and summary_tables(where, 100)
+    for comparison, caption in ((met, "Knuth's encounters, 1 novel"), (where, "whereabouts, dev split, 1 novel")):
+        conclude(comparison, None)
+        assert caption in capsys.readouterr().out
 
 
 def test_fitted_models_are_saved_and_used(tmp_path, monkeypatch):
