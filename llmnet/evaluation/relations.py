@@ -1,13 +1,12 @@
 """The relations benchmark: the offline route, and an LLM's, against the crowd's labels."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import product
 from statistics import fmean
 
 from llmnet import methods
-from llmnet.annotations import Role
 from llmnet.datasets.relations import LabelledPair
 from llmnet.evaluation.comparison import Comparison, Effort, Table
 from llmnet.evaluation.intervals import pooled_shares
@@ -25,6 +24,7 @@ from llmnet.text import Document
 
 GROUPS = {
     "Labels whose coarse category is matched, of all and of those answered": ("coarse", "answered", "of_answered"),
+    "Pairs whose category is one of their commonest labels, likewise": ("pairs", "pairs_answered"),
     "Family ties, and warmth": ("kin_precision", "kin_recall", "affinity"),
 }
 NEUTRAL = 0.5
@@ -70,14 +70,15 @@ def _forms(name: str) -> list[str]:
 
 def _answers(result: Result, pairs: Sequence[LabelledPair]) -> list[Answer]:
     finder, whole = Finder(result.document, result.cast), (0, len(result.document.text))
-    chief: dict[frozenset[str | None], Role] = {r.pair: r.relation for r in reversed(result.relations)}
+    chief = {relation.pair: relation for relation in reversed(result.relations)}
     answers: list[Answer] = []
     for pair in pairs:
         entries = ([finder.find(form, whole) for form in _forms(name)] for name in (pair.first, pair.second))
-        meant = [frozenset(both) for both in product(*entries)]
-        both = next((both for both in meant if both in chief), meant[0])
-        category = CATEGORY[chief[both]] if both in chief else None
-        warmths = [a.warmth for a in result.attitudes if {a.source, a.target} == both]
+        meant = set(map(frozenset, product(*entries)))
+        found = [relation for both, relation in chief.items() if both in meant]
+        best = max(found, key=lambda relation: len(relation.chapters), default=None)
+        category = CATEGORY[best.relation] if best else None
+        warmths = [a.warmth for a in result.attitudes if frozenset((a.source, a.target)) in meant]
         mean = fmean(warmths or [0])
         affinity = "neutral" if abs(mean) < NEUTRAL else "positive" if mean > 0 else "negative"
         answers.append((category, affinity if warmths else None))
@@ -90,7 +91,14 @@ def _counts(pairs: Sequence[LabelledPair], answers: Sequence[Answer]) -> dict[st
     right, answered = sum(true == found for true, found in given), sum(found is not None for _, found in given)
     kin = given.count(("familial", "familial"))
     warm = sum(pair.affinity == affinity for pair, (_, affinity) in zip(pairs, answers, strict=True))
+    votes: dict[frozenset[str], Counter[str | None]] = defaultdict(Counter)
+    for pair in pairs:
+        votes[frozenset((pair.first, pair.second))][pair.category] += 1
+    chosen = {frozenset((pair.first, pair.second)): found for pair, (found, _) in zip(pairs, answers, strict=True)}
+    agreed = sum(own[chosen[both]] == max(own.values()) for both, own in votes.items())
     return {
+        "pairs": (agreed, len(votes)),
+        "pairs_answered": (agreed, sum(found is not None for found in chosen.values())),
         "coarse": (right, len(given)),
         "answered": (answered, len(given)),
         "of_answered": (right, answered),

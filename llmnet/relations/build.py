@@ -27,7 +27,8 @@ def build_relationships(
 ) -> Relationships:
     """The pairs of the most mentioned come first, and of a pair's relations, kinship and then the best attested."""
     claims = identified(document, cast, annotations.claims)
-    found = list(weigh(document, claims, find_kin(document, cast)))
+    read = bool(claims) and not any(gap.step == "relations" for gap in annotations.gaps)
+    found = list(weigh(document, claims, find_kin(document, cast), read=read))
     relations, faults = edit_relations(cast, corrections, found)
     attitudes, more = edit_attitudes(document, cast, corrections, attitudes_of(document, claims))
     return Relationships(_in_order(relations, [c.id for c in cast.characters]), tuple(attitudes), (*faults, *more))

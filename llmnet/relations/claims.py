@@ -18,6 +18,8 @@ from llmnet.text.document import Document
 PRIOR, AGREEING, CONTRADICTING, SILENT = 0.5, 4, 0.5, 0.7
 """The odds of a relation, and their factor for each passage that gives it, that gives one which excludes it, and that
 takes supposed kin for friends or colleagues. They are set by judgement, not fitted."""
+UNCONFIRMED = 0.1
+"""The factor for what was found offline, if the LLM read the whole book and gave it nowhere."""
 PASSING = 0.25
 """A relation outside the family is left out if another of the pair's is read more than four times as often."""
 
@@ -53,11 +55,12 @@ def _excludes(one: Relation, other: Relation) -> bool:
     return roles == {"parent", "guardian"} or (roles <= GENERATIONS.keys() and bool(roles & _BY_DESCENT))
 
 
-def _confidence(relation: Relation, votes: Sequence[Relation], offline: Relation | None) -> float:
+def _confidence(relation: Relation, votes: Sequence[Relation], offline: Relation | None, read: bool) -> float:
     """`votes` are all the readings of the relation's pair, in order."""
     agreeing = [number for number, vote in enumerate(votes) if vote.key == relation.key]
     factors = [offline.confidence / (1 - offline.confidence) if offline else PRIOR, *[AGREEING] * len(agreeing)]
     factors += [CONTRADICTING for vote in votes if _excludes(relation, vote)]
+    factors += [UNCONFIRMED] * (read and not agreeing)
     if CATEGORY[relation.relation] == "familial":
         # Until they marry, spouses may be anything to each other.
         since = min(agreeing, default=len(votes) - 1) if relation.relation == "spouse" else 0
@@ -73,8 +76,13 @@ def _is_passing(relation: Relation, votes: Sequence[Relation]) -> bool:
     return CATEGORY[relation.relation] != "familial" and counts[relation.key] < PASSING * most
 
 
-def weigh(document: Document, claims: Iterable[Claim], offline: Iterable[Relation]) -> Iterator[Relation]:
-    """The relations that were found offline or by the LLM, with the confidence that both together give."""
+def weigh(
+    document: Document, claims: Iterable[Claim], offline: Iterable[Relation], *, read: bool
+) -> Iterator[Relation]:
+    """The relations that were found offline or by the LLM, with the confidence that both together give.
+
+    `read` says that the LLM has read the whole book.
+    """
     readings: dict[frozenset[str], dict[tuple[Span, Key], Relation]] = defaultdict(dict)
     for claim in claims:
         if claim.role:
@@ -87,4 +95,4 @@ def weigh(document: Document, claims: Iterable[Claim], offline: Iterable[Relatio
         votes = list(readings[relation.pair].values())
         if not _is_passing(relation, votes):
             chapters = tuple(sorted({vote.chapters[0] for vote in votes if vote.key == key}))
-            yield replace(relation, confidence=_confidence(relation, votes, known.get(key)), chapters=chapters)
+            yield replace(relation, confidence=_confidence(relation, votes, known.get(key), read), chapters=chapters)

@@ -7,9 +7,11 @@ from llmnet.annotations import Span
 from llmnet.cast.model import Cast
 from llmnet.lang import alias_key
 from llmnet.lang.en.names import compatible, meant_keys, parse_name
+from llmnet.lang.en.titles import title_of
 from llmnet.text.document import Document
 
 _NARRATOR = ("narrator", "the narrator", "i")
+_USUAL = 0.6
 
 
 class Finder:
@@ -18,6 +20,7 @@ class Finder:
     def __init__(self, document: Document, cast: Cast) -> None:
         self._cast = cast
         self._starts = {c.id: [m.start for m in c.mentions] for c in cast.characters}
+        self._names = {c.id: [m.start for m in c.mentions if m.kind == "name"] for c in cast.characters}
         self._uses: dict[str, list[tuple[int, str, bool]]] = defaultdict(list)
         for character in cast.characters:
             for m in character.mentions:
@@ -26,7 +29,7 @@ class Finder:
                     self._uses[alias_key(document.phrase(m.start, m.end))].append(use)
 
     def find(self, words: str, passage: Span, near: int = 0) -> str | None:
-        """The id of the one who is called so in a passage. A description goes by its use nearest to an offset."""
+        """The id of the one who is called so in a passage. "Narrator" is whoever narrates `near` an offset."""
         keys = meant_keys(words)
         if keys[0] in _NARRATOR:
             return self._narrator(passage, near)
@@ -35,8 +38,25 @@ class Finder:
             if names := Counter(owner for _, owner, named in uses if named):
                 return names.most_common(1)[0][0]
             if uses:
-                return min(uses, key=lambda use: abs(use[0] - near))[1]
+                return self._by_description(key, Counter(owner for _, owner, _ in uses).most_common(1)[0][0], passage)
         return self._by_name(words, keys, passage)
+
+    def _by_description(self, key: str, owner: str, passage: Span) -> str | None:
+        """The cast's guess at "the child" counts only if that is usually one person, who is named nearby or never.
+
+        "The doctor" also counts for the only one with that title, and any words that the user has assigned.
+        """
+        assigned = (name for change in self._cast.changes for name in change.entry.selector.names)
+        if key.startswith("my ") or key in map(alias_key, assigned):
+            return owner
+        owners, names = [use[1] for use in self._uses[key]], self._names[owner]
+        is_usual = owners.count(owner) >= max(_USUAL * len(owners), 2)
+        is_there = not names or any(passage[0] <= start < passage[1] for start in names)
+        title = title_of(key.removeprefix("the "))
+        titled = [
+            c.id for c in self._cast.characters if title and any(title in parse_name(a).titles for a in c.aliases)
+        ]
+        return owner if is_usual and (is_there or titled == [owner]) else None
 
     def _narrator(self, passage: Span, near: int) -> str | None:
         told = [t for t in self._cast.narration if t.start < passage[1] and passage[0] < t.end]

@@ -50,6 +50,7 @@ def read(server):
 
 def test_replies_become_relations_and_a_course_with_checked_quotes(read, tmp_path):
     result = read(tmp_path / "out")
+    assert ("mrs-hale", "parent", "tom-hale") in facts(result)
     assert facts(result) - FAMILY == {("dr-quill", "admirer", "agnes-hale"), ("agnes-hale", "lover", "dr-quill")}
     assert [(a.source, a.chapter, a.warmth, STORY[slice(*a.passage)]) for a in result.attitudes] == [
         ("agnes-hale", 2, -1, "could not bear the sight"),
