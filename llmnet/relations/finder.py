@@ -6,12 +6,12 @@ from collections import Counter, defaultdict
 from llmnet.annotations import Span
 from llmnet.cast.model import Cast
 from llmnet.lang import alias_key
-from llmnet.lang.en.names import compatible, meant_keys, parse_name
+from llmnet.lang.en.names import compatible, is_first_name, meant_keys, parse_name
 from llmnet.lang.en.titles import title_of
 from llmnet.text.document import Document
 
 _NARRATOR = ("narrator", "the narrator", "i")
-_USUAL = 0.6
+_USUAL, _RARE = 0.6, 0.15
 
 
 class Finder:
@@ -36,18 +36,36 @@ class Finder:
         for key in keys:
             uses = [use for use in self._uses.get(key, ()) if passage[0] <= use[0] < passage[1]]
             if names := Counter(owner for _, owner, named in uses if named):
-                return names.most_common(1)[0][0]
+                owner, count = names.most_common(1)[0]
+                return None if self._is_stray(words, key, owner, count, passage) else owner
             if uses:
                 return self._by_description(key, Counter(owner for _, owner, _ in uses).most_common(1)[0][0], passage)
         return self._by_name(words, keys, passage)
+
+    def _is_stray(self, words: str, key: str, owner: str, count: int, passage: Span) -> bool:
+        """Whether a name is rare for its owner and may be another's, and the owner is titled or otherwise absent.
+
+        So a "Catherine" who is Kitty does not make Lady Catherine one of her family.
+        """
+        own, name = self._names[owner], parse_name(words)
+        is_rare = sum(use[1] == owner for use in self._uses[key]) < _RARE * len(own)
+        shown = next(parse_name(c.name) for c in self._cast.characters if c.id == owner)
+        lacks_title = bool(shown.titles) and not name.titles and is_first_name(key)
+        is_there = sum(passage[0] <= start < passage[1] for start in own) > count
+        if not is_rare or (is_there and not lacks_title) or self._is_assigned(key):
+            return False
+        others = (c for c in self._cast.characters if c.id != owner and len(self._names[c.id]) >= _RARE * len(own))
+        return any(compatible(name, parse_name(other.name)) for other in others)
+
+    def _is_assigned(self, key: str) -> bool:
+        return any(key == alias_key(name) for change in self._cast.changes for name in change.entry.selector.names)
 
     def _by_description(self, key: str, owner: str, passage: Span) -> str | None:
         """The cast's guess at "the child" counts only if that is usually one person, who is named nearby or never.
 
         "The doctor" also counts for the only one with that title, and any words that the user has assigned.
         """
-        assigned = (name for change in self._cast.changes for name in change.entry.selector.names)
-        if key.startswith("my ") or key in map(alias_key, assigned):
+        if key.startswith("my ") or self._is_assigned(key):
             return owner
         owners, names = [use[1] for use in self._uses[key]], self._names[owner]
         is_usual = owners.count(owner) >= max(_USUAL * len(owners), 2)

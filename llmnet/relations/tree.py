@@ -53,9 +53,11 @@ def family_trees(relations: Sequence[Relation], ids: Sequence[str]) -> list[tupl
     def facts(tree: Sequence[Branch]) -> set[frozenset[str]]:
         """The pairs whose tie a tree shows."""
         broods = [tree, *(branch.children for branch in members(tree))]
-        pairs = [(b.person, other) for b in members(tree) for other in (*b.spouses, *(c.person for c in b.children))]
+        pairs = [(b.person, other) for b in members(tree) for other in b.spouses]
         pairs += [(one.person, other.person) for own in broods for one in own for other in own if one != other]
-        pairs += [(p, c.person) for b in members(tree) for c in b.children for p in c.parents if p in b.spouses]
+        pairs += [
+            (p, c.person) for b in members(tree) for c in b.children for p in c.parents if p in (b.person, *b.spouses)
+        ]
         return set(map(frozenset, pairs))
 
     groups = map(ordered, nx.connected_components(siblings))

@@ -1,13 +1,18 @@
 """`--relations llm`. The answers are scripted, so this tests what llmnet does with them."""
 
+from pathlib import Path
+
 import pytest
 from support_llm import MODEL
 from support_relations import FAMILY, STORY, by_rule, facts
 
 import llmnet
 from llmnet.annotations import Annotations
+from llmnet.datasets.relations import PATHS
 from llmnet.errors import UsageError
-from llmnet.text import parse_text
+from llmnet.llm.settings import LLMSettings
+from llmnet.methods import annotate
+from llmnet.text import parse_text, read_book
 
 
 def relation(source, role, target, quote):
@@ -90,3 +95,12 @@ def test_it_needs_a_model_and_positions():
         llmnet.extract(parse_text(STORY), relations="llm")
     with pytest.raises(UsageError, match="--relations llm needs the positions"):
         llmnet.extract(parse_text(STORY), relations="llm", method="llm-e2e", model=MODEL)
+
+
+def test_the_published_replies_still_answer_the_prompt(cli, data):
+    """Herland, with no cast at all: the requests depend on the text alone."""
+    assert cli("cache", "import", Path(__file__).parents[2] / "benchmarks" / "replies" / "relations.jsonl").status == 0
+    book, llm = read_book(data / PATHS["Herland"]), LLMSettings(model="openai/model-labelled", offline=True)
+    found = annotate(book, method=lambda document: Annotations(), llm=llm, details=["relations"])
+    assert (found.usage.cache_hits, found.annotations.gaps) == (12, ())
+    assert any(claim.role == "friend" for claim in found.annotations.claims)

@@ -24,3 +24,11 @@ def test_a_description_counts_only_where_its_bearer_is_named_or_the_user_says_so
     assert found("the sailor", "assign: [{name: the sailor, within: 0-100, to: Bill}]") == ["bill", "mr-smollett"]
     assert found("Jim Hawkins") == ["jim", "jim"]
     assert found("the cook") == [None, None]
+
+
+def test_a_rare_name_that_may_be_anothers_is_nobodys():
+    first = "[Catherine|1f] walked out with [Lydia|3f]." + PAUSE
+    document, annotations = annotated(first + "[Lady Catherine|1f] frowned at [Kitty|2f]. " * 10)
+    finder = Finder(document, build_cast(document, annotations))
+    assert finder.find("Catherine", (0, 60)) is None
+    assert finder.find("Lady Catherine", (0, len(document.text))) == "lady-catherine"
