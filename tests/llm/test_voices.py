@@ -151,7 +151,11 @@ def test_unlike_names_that_one_reply_joins_are_one_person_throughout():
 
 def test_a_title_that_a_reply_lists_is_a_name_and_joins_no_two_people():
     replies = [f"[Mr. {name}]0 came aboard, and the [Captain]0 was glad." for name in ("Pell", "Orde")]
-    assert groups(*replies, "The [Sultan]0 swore by [God]1 at the [Ordes]2.") == [["Mr. Orde"], ["Mr. Pell"], ["Sultan"]]
+    assert groups(*replies, "The [Sultan]0 swore by [God]1 at the [Ordes]2.") == [
+        ["Mr. Orde"],
+        ["Mr. Pell"],
+        ["Sultan"],
+    ]
 
 
 def test_a_son_who_shares_his_fathers_name_is_someone_else():
