@@ -88,7 +88,8 @@ def placed_characters(result: Result, names: Sequence[str], top: int) -> list[st
     placed = {id for scene in result.scenes if scene.place for id in scene.present}
     if not placed:
         raise LlmnetError(
-            "Nobody is placed anywhere, so there is no itinerary. Extract with --places, and not llm-e2e."
+            "Nobody is placed anywhere, so there is no itinerary. Extract with --places, and not llm-e2e, "
+            "or give the scenes a place in cast.yaml."
         )
     found = [named(result, name)[0] for name in names]
     if lost := [one.name for one in found if one.id not in placed]:
