@@ -108,4 +108,8 @@ def best_sites(sites: Sites, probability: Table) -> Indices:
     chance = within[rows, best]
     narrower = sites.inside.T[best] & (within >= NARROWER * chance[:, None])
     best = np.where(narrower, sites.inside.sum(axis=1) + within, 0).argmax(axis=1)
-    return np.where((chance >= KNOWN) & (probability.sum(axis=1) >= 0.4), best, -1)
+    is_known = (chance >= KNOWN) & (probability.sum(axis=1) >= 0.4)
+    if not is_known.any():  # A short story says little of where it is: take a town that has no rival.
+        is_town = sites.level[best] == LEVELS.index("town")
+        is_known = is_town & (within[rows, best] >= np.maximum(0.75 * probability.sum(axis=1), 0.1))
+    return np.where(is_known, best, -1)
