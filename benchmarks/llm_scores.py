@@ -6,10 +6,14 @@ Each benchmark leaves its tables in benchmarks/results/llm-NAME.md. The replies 
 """
 
 import argparse
+import csv
+import json
+import re
 import tempfile
+from collections import Counter
 from pathlib import Path
 
-from measuring import LLMNET, RESULTS, measure, publish
+from measuring import LLMNET, RESULTS, measure, publish, table
 
 from llmnet import cascade
 
@@ -21,6 +25,18 @@ BENCHMARKS = {
     "pdnc": "pdnc --novel DaisyMiller,AlicesAdventuresInWonderland --system cascade,hybrid,llm-coref-marked",
     "spatial": "spatial --split test",
 }
+
+
+def tables(folder: Path) -> str:
+    """A run's tables, with the size of its replies in place of its cost: the seconds of a replay mean nothing."""
+    sizes: Counter[str] = Counter()
+    with (folder / "replies.jsonl").open(encoding="utf-8") as lines:
+        for exchange in map(json.loads, lines):
+            sizes[exchange["system"]] += sum(map(len, exchange["replies"]))
+    with (folder / "costs.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["system"], row["tokens"], sizes[row["system"]]) for row in csv.DictReader(file)]
+    scores = re.sub(r"### Cost\n\n(\|.*\n)+\n?", "", (folder / "tables.md").read_text(encoding="utf-8"))
+    return f"{scores.rstrip()}\n\n### Size\n\n{table(('system', 'tokens', 'characters in replies'), rows)}"
 
 
 def main() -> None:
@@ -37,7 +53,7 @@ def main() -> None:
             command, folder = (*BENCHMARKS[name].split(), *MODEL), Path(scratch, name)
             measure(*LLMNET, "bench", *command, *cache, "-o", folder)
             made = f"`llmnet bench {' '.join(command)}`, with weights {cascade.model_id()[:12]}."
-            publish(args.out / f"llm-{name}.md", f"{made}\n\n{(folder / 'tables.md').read_text(encoding='utf-8')}")
+            publish(args.out / f"llm-{name}.md", f"{made}\n\n{tables(folder)}")
 
 
 if __name__ == "__main__":
