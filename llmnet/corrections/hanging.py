@@ -187,6 +187,24 @@ class _Finder:
                 yield from ((nodes.addressee(line), anchor) for line in own if self.lines[line].addressee == person)
 
 
+def find_others(survey: Survey, nodes: Nodes) -> Mapping[int, Sequence[int]]:
+    """For a mention, the nodes that cannot be the same person: the "my" of "my father", and those who speak of "him".
+
+    People do describe themselves and their hearer ("I am a wretch"), so a description read as such is left free.
+    """
+    others, sites, owners = defaultdict(list), survey.sites, nodes.owners
+    pronouns = {mention.start: index for index, mention in enumerate(nodes.mentions) if sites.pronoun[index]}
+    for index, mention in enumerate(nodes.mentions):
+        pronoun, line = sites.pronoun[index], nodes.holding[index]
+        if not pronoun and mention.start in pronouns:
+            others[index].append(pronouns[mention.start])
+        if line is not None and nodes.voices.lines[line].kind == "speech" and not sites.address[index]:
+            sides = nodes.speaker(line), nodes.addressee(line)
+            if pronoun in PRONOUN_GENDER or not pronoun:
+                others[index] += [side for side in sides if pronoun or owners[side] != owners[index]]
+    return dict(others)
+
+
 def find_hanging(survey: Survey, annotations: Annotations, nodes: Nodes) -> Hanging:
     """The nodes that hang directly on each node."""
     finder, hanging = _Finder(survey, annotations, nodes), defaultdict(list)

@@ -1,12 +1,12 @@
 """Who each mention is and who says what, before any correction."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from llmnet.annotations import Annotations, Gender, Span
-from llmnet.corrections.hanging import Hanging, Nodes, find_hanging
+from llmnet.corrections.hanging import Hanging, Nodes, find_hanging, find_others
 from llmnet.identity.naming import by_span
 from llmnet.identity.resolver import Identities
 from llmnet.lang import alias_key
@@ -41,6 +41,11 @@ class Inferred:
         return find_hanging(self.identities.survey, self.annotations, self.nodes)
 
     @cached_property
+    def others(self) -> Mapping[int, Sequence[int]]:
+        """The nodes to whose owners each mention never follows."""
+        return find_others(self.identities.survey, self.nodes)
+
+    @cached_property
     def spans(self) -> dict[Span, int]:
         """The mention with each span, and each name by the spans that an extractor may have given it."""
         found = {(m.start, m.end): use.mention for use, _, m in self.identities.passed_over}
@@ -60,6 +65,10 @@ class Inferred:
             if not mention.plural and mention.end - mention.start < 80:
                 found[alias_key(text[mention.start : mention.end])].append(index)
         return dict(found)
+
+    def prepare(self) -> None:
+        """Make the indexes now, so that the first correction is as quick as the rest."""
+        _ = self.hanging, self.others, self.starts, self.phrases
 
     def occurrences(self, phrase: str) -> list[Span]:
         """The token spans of some words, whether or not a mention was found there."""

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from heapq import heappop, heappush
 from itertools import count
 
 from llmnet.annotations import Gender, Mention, Span
@@ -93,16 +94,22 @@ class Ledger:
         """Give nodes to a person and, if `along`, all that hangs on them and has not gone its own way."""
         nodes, owners = list(nodes), self.owners
         self.pinned.update(nodes if pin else ())
-        waiting = deque(nodes)
-        while waiting:
-            node = waiting.popleft()
+        waiting, barred = deque(nodes), list[int]()  # those that may be barred wait until what bars them has moved
+        while waiting or barred:
+            free = bool(waiting)
+            node = waiting.popleft() if free else heappop(barred)
+            if not free and any(owners[other] == person for other in self.inferred.others[node]):
+                continue
             if (before := owners[node]) == person:
                 continue
             owners[node] = person
             self.moves.setdefault(node, before)
             for other in self.inferred.hanging.get(node, ()) if along else ():
                 if other not in self.pinned and (before is None or owners[other] in (before, None)):
-                    waiting.append(other)
+                    if person is not None and self.inferred.others.get(other):
+                        heappush(barred, other)
+                    else:
+                        waiting.append(other)
 
     def give(self, nodes: Sequence[int], person: Person | None, *, pin: bool = True) -> None:
         """Move nodes, and with them the aliases that they give."""

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from llmnet.corrections.file import narrator_of
 from llmnet.corrections.ledger import Ledger
-from llmnet.corrections.model import BY_OFFSET, Entry
+from llmnet.corrections.model import BY_OFFSET, Entry, is_record
 from llmnet.lang import alias_key
 from llmnet.lang.en.names import meant_keys
 from llmnet.voices.model import Person
@@ -26,6 +27,9 @@ class People:
         records = [entry.data for entry in entries if entry.section in ("assign", "speaker", "narrator")]
         targets = [r.get("new") or r.get("to") for r in records if isinstance(r, dict)]
         self._coming = {alias_key(name): name for name in targets if name}
+        given = [r.get(key) for r in records if isinstance(r, dict) for key in ("to", "addressee")]
+        given += [narrator_of(e) for e in entries if e.section == "narrator" and not is_record(e.data)]
+        self._recipients = {alias_key(name) for name in given if name}
         self._shown = {alias_key(name): person for person, name in reversed(list(ledger.inferred.names.items()))}
 
     def uses(self, name: str) -> list[int]:
@@ -61,7 +65,16 @@ class People:
                 return ledger.current(known[key])
         if renamed and key in self._old_names:
             return self.find(self._old_names[key], renamed=False)
-        return next((person for person, _ in self.bearers(name)), None)
+        if bearers := self.bearers(name):
+            return bearers[0][0]
+        return self._titled(key) if key in self._recipients else None
+
+    def _titled(self, key: str) -> Person | None:
+        """The only man who bears a name after a title. What is given to "Lockwood" is meant for Mr. Lockwood."""
+        ledger, words = self.ledger, tuple(key.split())
+        uses = (node for node, use in ledger.uses.items() if use.name.words == words and use.name.gender != "female")
+        bearers = {ledger.bearers[node] for node in uses} - {None}
+        return bearers.pop() if len(bearers) == 1 else None
 
     def is_named(self, name: str) -> bool:
         """Whether a name means someone and, if it does so by an offset, the mention there is one of their aliases."""

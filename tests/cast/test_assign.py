@@ -85,6 +85,32 @@ def test_a_name_in_some_chapters_takes_its_pronouns_and_speeches_along(book):
     assert cast.changes[0].text == "4 mentions and 2 speeches went from Nora to Young Nora (new)."
 
 
+FATHER_AND_SON = """[Rook|1m] rode away over the moor, and [he|1] did not look back.{pause}
+
+[Ada|2f] found [Master Rook|1m] on the heath, and [he|1] got up.
+
+"Are [you] ill?" said [Ada|2f*].
+
+"[I] dread my father. [He|1] is hard on [me]," said [Master Rook|1m*].
+
+[Ada|2f] pitied [him|1].
+"""
+
+
+def test_what_someone_says_of_another_never_follows_to_themselves():
+    book = infer(*annotated(FATHER_AND_SON.format(pause=PAUSE)))
+    cast = fixed(book, "assign: [{name: Master Rook, new: Robin}]")
+    assert words(book, cast, "Rook") == ["Rook", "he", "He"]
+    assert words(book, cast, "Robin") == ["Master Rook", "he", "you", "I", "me", "Master Rook", "him"]
+
+
+def test_what_is_given_to_a_bare_surname_goes_to_its_only_titled_bearer():
+    book = infer(*annotated("[I] called on [Ada|1f]. [Mr. Lock|2m] bowed to [Mrs. Vane|3f]. [I] left [Ada|1f]."))
+    assert words(book, fixed(book, "narrator: Lock"), "Mr. Lock") == ["I", "Mr. Lock", "I"]
+    assert words(book, fixed(book, "narrator: Vane"), "Vane") == ["I", "I"]
+    assert words(book, fixed(book, "assign: [{name: Ada, new: Lock}]"), "Mr. Lock") == ["Mr. Lock"]
+
+
 def test_new_means_someone_new_though_the_name_is_taken(book):
     cast = fixed(book, "assign: [{from: Nora, chapters: 2, new: Nora}]\ngender: {Nora: unknown}")
     noras = [character for character in cast.characters if character.name == "Nora"]
