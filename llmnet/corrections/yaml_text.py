@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any
@@ -34,7 +35,8 @@ class Mistake(Exception):
 
 def compose(source: str) -> Iterator[Node]:
     """The top node of each YAML document that is not empty."""
-    lines = list(tidied(re.split(r"\r\n|\r|\n", source)))
+    typed = re.split(r"\r\n|\r|\n", source)
+    lines = list(tidied(typed))
     tidy = "\n".join(lines)
     try:
         yield from (node for node in YAML(typ="base", pure=True).compose_all(tidy) if not is_empty(node))
@@ -44,7 +46,9 @@ def compose(source: str) -> Iterator[Node]:
         unclosed = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
         mark = error.context_mark if unclosed else error.problem_mark
         line = min(mark.line, len(lines) - 1) if mark else 0
-        raise Mistake(line + 1, f"Cannot read `{lines[line].strip()[:60]}`. {_remedy(error)}") from None
+        mixed = {own[:1] for own in typed[max(line - 1, 0) : line + 1]} == {" ", "\t"} and not unclosed
+        remedy = "Indent it as the line above: one has a tab, and the other spaces." if mixed else _remedy(error)
+        raise Mistake(line + 1, f"Cannot read `{lines[line].strip()[:60]}`. {remedy}") from None
     except RecursionError:
         raise Mistake(1, "There are too many brackets inside each other.") from None
 
@@ -96,7 +100,8 @@ def word(node: Node, expected: str) -> str:
     if not isinstance(node, ScalarNode) or not node.value.strip():
         raise Mistake(line_of(node), f"Expected {expected}.")
     # JSON escapes a rare letter as two halves, which YAML leaves apart.
-    return " ".join(node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split())
+    joined = node.value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return unicodedata.normalize("NFC", " ".join(joined.split()))
 
 
 def choice(node: Node, choices: tuple[str, ...]) -> str:

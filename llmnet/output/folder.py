@@ -25,7 +25,7 @@ MANIFEST, BOOKS = "corpus.json", "books"
 READY = ".llmnet-ready"
 _LOCK = ".llmnet-lock"
 _DRAFT = ".llmnet-draft-"
-_STRAY_CAST = re.compile(r"cast(?: ?\(\d+\)|[ -]\d)?(?:\.ya?ml|\.txt)+")
+_STRAY_CAST = re.compile(r"cast(?: ?\(\d+\)|[ -]\d)?(?:\.ya?ml|\.txt)+", re.IGNORECASE)
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints"}
 
 
@@ -62,7 +62,7 @@ def stray_cast_files(folder: Path) -> list[str]:
     applied = (folder / CAST).read_bytes() if (folder / CAST).is_file() else None
     return [
         f"{path.name} was not applied, since only {CAST} is read. Rename it to that, or move it out of the folder."
-        for path in sorted(folder.glob("cast*"))
+        for path in sorted(folder.glob("[cC][aA][sS][tT]*"))
         if _STRAY_CAST.fullmatch(path.name) and path.is_file() and path.read_bytes() != applied
     ]
 

@@ -162,3 +162,13 @@ def test_nothing_typed_crashes_the_parser(sources):
     for source in sources:
         with contextlib.suppress(LlmnetError):
             assert isinstance(parse_cast_file(source).corrections, Corrections)
+
+
+def test_accents_typed_apart_give_the_same_name():
+    (entry,) = parse_cast_file("rename: {Zoe: Zoe\u0308}").corrections.entries
+    assert entry.data == {"Zoe": "Zo\u00eb"}
+
+
+def test_a_tab_among_spaces_is_named():
+    with pytest.raises(LlmnetError, match=r"line 3.*one has a tab"):
+        parse_cast_file("assign:\n  - name: Ada\n\t\tto: Nora\n")
