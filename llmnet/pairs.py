@@ -1,6 +1,7 @@
 """Pairs of a person and a place: which are candidates, and the stages that label them."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import get_args
 
 import numpy as np
@@ -44,6 +45,6 @@ def candidate_pairs(document: Document, people: Sequence[Span], places: Sequence
 
 def token_spans(document: Document, spans: Sequence[Sequence[int]]) -> np.ndarray:
     """Character spans as token spans of at least one token."""
-    offsets = np.array(spans, dtype=np.int64).reshape(-1, 2)
+    offsets = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2)
     starts = np.minimum(document.token_at(offsets[:, 0]), len(document.words) - 1)
     return np.stack([starts, np.maximum(document.token_after(offsets[:, 1]), starts + 1)], axis=1)

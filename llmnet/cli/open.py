@@ -1,6 +1,7 @@
 """`llmnet open`."""
 
 import logging
+import os
 import signal
 import threading
 import webbrowser
@@ -25,6 +26,7 @@ def command(
     This serves the report on this computer alone. Each change is saved in cast.yaml at once, and the other files follow
     a few seconds later. Press Ctrl+C when you are done.
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a change multiplies small tables, which more threads only slow
     from llmnet.workbench.server import Server
     from llmnet.workbench.shelf import Shelf
 

@@ -67,9 +67,9 @@ class People:
         """For each token and each person, how far away their nearest mention is, among those `counted`."""
         gap = 2.0**32  # each person's mentions lie on a stretch of their own, far from the next one's
         line = np.concatenate([[-gap], np.sort(self.owner[counted] * gap + self.starts[counted]), [self.size * gap]])
-        places = np.add.outer(tokens, np.arange(self.size) * gap)
+        places = np.add.outer(np.arange(self.size) * gap, tokens)  # person by person, as keys in order are found faster
         after = line.searchsorted(places)
-        return np.minimum(places - line[after - 1], line[after] - places)
+        return np.ascontiguousarray(np.minimum(places - line[after - 1], line[after] - places).T)
 
     def tally(self, rows: np.ndarray, columns: np.ndarray, weights: np.ndarray | float = 1.0) -> np.ndarray:
         """A table with a row and a column for each person, that adds up some pairs of two different people."""

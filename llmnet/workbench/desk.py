@@ -42,6 +42,7 @@ class Desk:
         self._stored = self._fingerprint()
         self._source = read_source(folder / CAST)
         self.result = self._apply(self._source)
+        self._opened.inferred.prepare()
         written = json.loads((folder / RUN).read_bytes())
         self.notices = upgrade_notices(folder, written.get("llmnet", ""), self.result.cast.characters)
         self.notices += self.result.notices + stray_cast_files(folder)
