@@ -7,6 +7,7 @@ from typing import Any
 
 from llmnet.annotations import Span
 from llmnet.corrections import selecting
+from llmnet.corrections.chapters import misread_number
 from llmnet.corrections.file import narrator_of
 from llmnet.corrections.ledger import Ledger
 from llmnet.corrections.model import BY_OFFSET, Entry, flattened, is_record
@@ -169,7 +170,8 @@ def _missed(step: Step, what: str) -> None:
         hint = "" if near is None else f" The nearest starts at {near}."
         step.faults.append(f"No mention of a character starts at {at[0]}, so it has no effect.{hint}")
     else:
-        step.faults.append(f"No {what} was found there, so this has no effect.")
+        hints = (misread_number(inferred.document.layout, typed) for typed in step.entry.selector.chapters)
+        step.faults.append(f"No {what} was found there, so this has no effect.{next(filter(None, hints), '')}")
 
 
 def _mentions(step: Step) -> None:

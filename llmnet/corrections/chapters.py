@@ -69,6 +69,16 @@ def find_chapters(layout: Layout, typed: str) -> tuple[int, int]:
     return first, last
 
 
+def misread_number(layout: Layout, typed: str) -> str:
+    """A hint where plain numbers mean other chapters than those that the book prints with them, or else nothing."""
+    if not (found := NUMBERS.fullmatch(typed)) or len(numbers := _matches(layout, ("chapter", int(found[1])))) != 1:
+        return ""
+    if numbers == [int(found[1])]:
+        return ""
+    meant = chapter_name(layout, int(found[1]))
+    return f" Number {found[1]} in chapters.csv is {meant}. For the book's own numbers, write `Chapter {typed}`."
+
+
 def _between(layout: Layout, typed: str) -> tuple[int, int]:
     for dash in _THROUGH.finditer(typed):
         opening, closing = _words(typed[: dash.start()]), _words(typed[dash.end() :])

@@ -111,6 +111,11 @@ def test_what_is_given_to_a_bare_surname_goes_to_its_only_titled_bearer():
     assert words(book, fixed(book, "assign: [{name: Ada, new: Lock}]"), "Mr. Lock") == ["Mr. Lock"]
 
 
+def test_a_number_that_selects_nothing_says_which_chapter_it_is(book):
+    (change,) = fixed(book, "assign: [{name: Ada, chapters: 2, to: Nora}]").changes
+    assert "Number 2 in chapters.csv is Chapter 1. For the book's own numbers, write `Chapter 2`." in change.faults[0]
+
+
 def test_new_means_someone_new_though_the_name_is_taken(book):
     cast = fixed(book, "assign: [{from: Nora, chapters: 2, new: Nora}]\ngender: {Nora: unknown}")
     noras = [character for character in cast.characters if character.name == "Nora"]
