@@ -17,7 +17,7 @@ from llmnet.relations.people import People
 from llmnet.text.document import Document
 from llmnet.trees import Classifier, load_trees
 
-_NO_STEPCHILD = 0.8
+_NO_STEPCHILD, _SURE_SIBLING = 0.8, 0.85
 STAGES = ("pairs", "family")
 LIKELY, MARRIED = 0.65, 0.6
 """The least probability of a fact that is reported, and of a marriage. Cross-validated precision is then near 90."""
@@ -59,7 +59,7 @@ class Candidates:
     def relations(self, models: Sequence[Classifier]) -> Iterator[Relation]:
         """The likely facts, which may yet contradict each other."""
         characters, passages = self.people.characters, Passages(self.evidence)
-        for role, table in with_both_parents(self.beliefs(models)).items():
+        for role, table in without_strays(with_both_parents(self.beliefs(models))).items():
             likely = table >= (MARRIED if role == "spouse" else LIKELY)
             for source, target in np.argwhere(np.triu(likely) if role in MUTUAL else likely).tolist():
                 confidence = min(round(float(table[source, target]), 2), SUREST)
@@ -78,6 +78,14 @@ def with_both_parents(beliefs: Mapping[Role, np.ndarray]) -> dict[Role, np.ndarr
         most = _NO_STEPCHILD * min(theirs.max(), beliefs["spouse"][one, other])
         parent[one] = np.maximum(parent[one], np.minimum(near, most))
     return {**beliefs, "parent": parent}
+
+
+def without_strays(beliefs: Mapping[Role, np.ndarray]) -> dict[Role, np.ndarray]:
+    """Whoever is an unsure sibling of just one of three or more, and not their parents' child, is an in-law at most."""
+    sibling, parent = ((beliefs[role] >= LIKELY).astype(np.float32) for role in ("sibling", "parent"))
+    unsupported = (sibling @ sibling + parent.T @ parent == 0) & (beliefs["sibling"] < _SURE_SIBLING)
+    in_brood = sibling.sum(axis=0) >= 3
+    return {**beliefs, "sibling": beliefs["sibling"] * ~(unsupported & (in_brood | in_brood[:, None]))}
 
 
 def load_models() -> list[Classifier]:
