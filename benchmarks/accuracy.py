@@ -7,6 +7,7 @@ benchmarks/results/, and findings.md sets the claims of Amalvy, Labatut and Dufo
 """
 
 import argparse
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -28,6 +29,8 @@ _STAGES = (
     "gold,gold+no-coref,gold+paper,gold+paper+no-coref"
 )
 _RATE = 25
+_COST = re.compile(r"^#+ Cost\n\n(\|.*\n)+\n?", re.MULTILINE)
+"""Times are left to speed.py, which needs a quiet machine."""
 
 
 def benchmarks(split: str, renard: Path | None, novels: list[str]) -> dict[str, list[str]]:
@@ -94,11 +97,12 @@ def main() -> None:
             if args.only and name not in args.only:
                 continue
             folder = Path(scratch, name)
-            seconds = measure(*LLMNET, "bench", *arguments, "-o", folder).seconds
+            measure(*LLMNET, "bench", *arguments, "-o", folder)
             command = " ".join(Path(word).name if word == str(args.renard) else word for word in arguments)
-            tables = (folder / "tables.md").read_text(encoding="utf-8")
-            publish(args.out / f"{name}.md", f"`llmnet bench {command}` took {seconds:.0f} s. {context}\n\n{tables}")
-            shutil.copy(folder / "summary.csv", args.out / f"{name}.csv")
+            tables = _COST.sub("", (folder / "tables.md").read_text(encoding="utf-8"))
+            publish(args.out / f"{name}.md", f"`llmnet bench {command}`. {context}\n\n{tables}")
+            rows = (folder / "summary.csv").read_text(encoding="utf-8").splitlines(keepends=True)
+            (args.out / f"{name}.csv").write_text("".join(row for row in rows if ",seconds," not in row), "utf-8")
             shutil.copy(folder / "plot.svg", args.out / f"{name}.svg")
             scores[name] = read_record(folder).scores
     if {"litbank", "stages", "degrade"} <= scores.keys():

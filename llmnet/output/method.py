@@ -3,7 +3,7 @@
 from llmnet import __version__
 from llmnet.result import Result
 
-ACCURACY = {"characters": 76.2, "ties": 60.7, "main cast": 85.0, "speakers": 81.5}
+ACCURACY = {"characters": 75.7, "ties": 60.8, "main cast": 86.7, "speakers": 80.4}
 """The bundled model's scores. A test holds them to those in docs/results.md."""
 
 _MADE_BY = {

@@ -73,7 +73,7 @@ def test_the_next_run_clears_what_a_killed_one_left(tmp_path, book):
 
 
 def test_a_full_disk_changes_nothing(out, monkeypatch):
-    def fail(result, path):
+    def fail(*arguments, **options):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     before = contents(out)

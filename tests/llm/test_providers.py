@@ -168,7 +168,7 @@ def test_anthropic_gets_the_schema_and_the_effort_in_output_config(ask, server, 
     assert ask(model=thinker, reasoning_effort="low").annotations.mentions
     body = server.calls[0].body
     assert not {"output_format", "tools"} & set(body) and body["output_config"]["effort"] == "low"
-    assert body["output_config"]["format"]["schema"]["required"] == ["characters"]
+    assert body["output_config"]["format"]["schema"]["required"] == ["characters", "narrator", "speech"]
 
 
 NEWER = "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."
