@@ -29,6 +29,11 @@ class Marriage(NamedTuple):
     maiden: Indices
     passages: Indices
 
+    @property
+    def stated(self) -> bool:
+        """Whether the passages are enough to join the two names."""
+        return len(self.passages) >= STATED
+
 
 def find_marriages(evidence: Evidence, bearers: Indices) -> Iterator[Marriage]:
     """The likeliest bride, if there is one, for each wife who is never a Miss."""
@@ -50,10 +55,12 @@ def find_marriages(evidence: Evidence, bearers: Indices) -> Iterator[Marriage]:
         husband = np.flatnonzero(np.isin(bearers, bearers[is_male & (surnames == surname)]))
         earlier = np.bincount(bearers, is_miss & (tokens < onset))
         brides = np.flatnonzero((as_miss >= ENOUGH) & (as_wife <= 1) & (earlier >= EARLIER * as_miss))
-        found = []
-        for bride in brides if len(husband) else ():
+        if not len(husband):
+            continue
+        found, (his, _) = [], named_near(husband)
+        for bride in brides:
             hers, shown = named_near(np.flatnonzero(bearers == bride))
-            both = hers & named_near(husband)[0]
+            both = hers & his
             if both.sum() >= max(HINTED, WITH_HIM * hers.sum()):
                 found.append(Marriage(wife, np.flatnonzero(is_miss & (bearers == bride)), shown[both]))
         if found:

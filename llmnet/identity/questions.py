@@ -11,7 +11,7 @@ import numpy as np
 from llmnet.annotations import Span
 from llmnet.identity.clustering import Summary
 from llmnet.identity.evidence import Evidence
-from llmnet.identity.marriages import STATED, Marriage
+from llmnet.identity.marriages import Marriage
 from llmnet.identity.sharing import Choices
 from llmnet.identity.usage import Relation
 from llmnet.text.document import Indices
@@ -102,7 +102,7 @@ class _Asker:
         )
 
     def about_marriage(self, marriage: Marriage) -> Question:
-        kind: Literal["merged", "apart"] = "merged" if len(marriage.passages) >= STATED else "apart"
+        kind: Literal["merged", "apart"] = "merged" if marriage.stated else "apart"
         names, uses = (self.alias(marriage.wife), self.alias(marriage.maiden)), len(marriage.wife)
         reason = "the Miss is named with the husband amid talk of a wedding, and then gives way to the Mrs."
         shown = self.spans([*np.unique(marriage.passages)[-2:].tolist(), int(marriage.wife[0])])

@@ -15,7 +15,7 @@ from llmnet.identity.clustering import Round, Summary, cluster, trusting
 from llmnet.identity.evidence import Evidence, gather_evidence
 from llmnet.identity.features import Clusters, Table
 from llmnet.identity.generations import with_generations
-from llmnet.identity.marriages import STATED, find_marriages
+from llmnet.identity.marriages import find_marriages
 from llmnet.identity.places import as_places, names_a_place
 from llmnet.identity.questions import Question, find_questions
 from llmnet.identity.regrouping import regroup
@@ -131,9 +131,9 @@ def resolve(survey: Survey, rules: Rules = "default", known: Sequence[PlaceMenti
     rounds, individual, choices, shares, bearers = decisions
     marriages = list(find_marriages(evidence, bearers)) if survey.weak_chains and not survey.passages else []
     questions = find_questions(evidence, rounds, individual, choices, shares, marriages)
-    for wife, maiden, passages in marriages:
-        if len(passages) >= STATED:
-            bearers[bearers == bearers[wife[0]]] = bearers[maiden[0]]
+    for marriage in marriages:
+        if marriage.stated:
+            bearers[bearers == bearers[marriage.wife[0]]] = bearers[marriage.maiden[0]]
     kept = individual[bearers]
     if survey.passages:
         bearers, nobody = regroup(Clusters(evidence, rounds[-1].labels), bearers, choices, shares)

@@ -99,12 +99,9 @@ def _genders(book: Book, owners: Indices, chances: np.ndarray) -> dict[Person, G
     for row, person in enumerate(mentions.people):
         used, leaning = gender_of(*pronouns[row]), gender_of(*(called[row] - called[row].min()))
         seconded = SIGN[used] * book.heard[row] > FIRM and called[row, int(used == "male")] > 0
-        opinions = (
-            gender_of(*book.evidence[row]),
-            gender_of(*called[row]),
-            used if used == leaning or seconded else None,
-        )
-        gender = next((gender for gender in opinions if gender not in ("unknown", None)), None) or "unknown"
+        fallback = used if used == leaning or seconded else "unknown"
+        opinions = gender_of(*book.evidence[row]), gender_of(*called[row])
+        gender = next((gender for gender in opinions if gender != "unknown"), fallback)
         against = SIGN[gender] * book.heard[row] < -FIRM and SIGN[gender] * (pronouns[row, 0] - pronouns[row, 1]) <= 0
         if person is not None:
             genders[person] = "unknown" if against and called[row].max() < TITLED and not book.trusted else gender

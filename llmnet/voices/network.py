@@ -18,19 +18,20 @@ NEIGHBOURS = (-3, -2, -1, 1, 2, 3)
 _REVERSED = [0, 1, 2, 4, 3, 5, 6]
 
 
+def is_valid(candidates: Array, xp: Any = np) -> Array:
+    """Whether each candidate is not a filler."""
+    return (candidates > 0) | (xp.arange(candidates.shape[-1]) == 0)
+
+
 def _from_neighbours(notes: Array, candidates: Array, xp: Any) -> Array:
     """For each candidate, a share of the notes on the same person in each of the `NEIGHBOURS` along the first axis."""
     size, parts = notes.shape[-1] // len(NEIGHBOURS), []
     places = xp.arange(len(notes))
     for number, step in enumerate(NEIGHBOURS):
         others = (places + step).clip(min=0, max=len(notes) - 1)
-        same = (candidates[..., :, None] == candidates[others][..., None, :]).swapaxes(0, -1) & (
-            others == places + step
-        )
-        parts.append(
-            xp.asarray(same.swapaxes(0, -1), dtype=notes.dtype)
-            @ notes[others, ..., number * size : (number + 1) * size]
-        )
+        same = candidates[..., :, None] == candidates[others][..., None, :]
+        same[others != places + step] = False
+        parts.append(xp.asarray(same, dtype=notes.dtype) @ notes[others, ..., number * size : (number + 1) * size])
     return xp.concatenate(parts, axis=-1)
 
 
@@ -50,7 +51,7 @@ def scores(
     def times(values: Array, name: str) -> Array:
         return (values.reshape(-1, values.shape[-1]) @ weights[name]).reshape(*values.shape[:-1], -1)
 
-    valid = (candidates > 0) | (xp.arange(candidates.shape[-1]) == 0)
+    valid = is_valid(candidates, xp)
     first = times(own, "own") + (times(shared, "shared") + weights["bias"])[..., None, :]
     first = drop(first.clip(min=0)) * valid[..., None]
     second = times(first, "second") + (times(first.mean(-2), "context") + weights["second bias"])[..., None, :]
@@ -91,7 +92,7 @@ def take_turns(speakers: Array, addressees: Array, candidates: Array, odds: Arra
     """
     length, width = len(candidates), candidates.shape[-1]
     first = xp.arange(width) == 0
-    valid = (candidates > 0) | first
+    valid = is_valid(candidates, xp)
     allowed = (xp.eye(width) == 0) | first
     own = (speakers[..., :, None] + 1e-9) * (addressees[..., None, :] + 1e-9)
     own = own * (allowed & valid[..., :, None] & valid[..., None, :])

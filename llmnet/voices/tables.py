@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from llmnet.text.document import Indices
+from llmnet.voices.network import is_valid
 
 Feature = Callable[[Indices, Indices], list[np.ndarray]]
 """Gives some columns of numbers, for some items and a row of candidates for each."""
@@ -148,7 +149,7 @@ class Question:
     @property
     def valid(self) -> np.ndarray:
         """Whether each candidate is not a filler."""
-        return (self.candidates > 0) | (np.arange(self.candidates.shape[1]) == 0)
+        return is_valid(self.candidates)
 
     def arrays(self, items: Indices) -> tuple[np.ndarray, np.ndarray]:
         """For some items, the features by item and those by item and candidate."""

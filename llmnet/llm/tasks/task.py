@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from llmnet.annotations import Annotations, Mention
+from llmnet.annotations import Annotations, Mention, Span
 from llmnet.cast import build_cast
 from llmnet.cast.model import Cast
 from llmnet.llm.calls.client import Client
@@ -44,6 +44,23 @@ class Choice:
     """The names of the tasks that are asked for by an option of their own, as with `--relations llm`."""
     review: bool = False
     """Whether LLM-Coref ends with a review of its cast."""
+
+
+@dataclass(frozen=True)
+class PassageQuestion:
+    """What the questions about one passage have in common."""
+
+    passage: Passage
+
+    @property
+    def span(self) -> Span:
+        return self.passage.span
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The template's `passage`, and the `context` that is shown before it."""
+        text, body = self.passage.text, self.passage.body
+        return {"context": text[:body].strip(), "passage": text[body:]}
 
 
 @dataclass(frozen=True)

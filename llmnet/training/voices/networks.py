@@ -106,7 +106,7 @@ def _initial(items: Items, *, chained: bool) -> Tensors:
 def answer(weights: Weights, batch: Sequence[torch.Tensor], drop: Callable = lambda values: values) -> torch.Tensor:
     """The probabilities, shaped like `truth`. Chains have the utterance and the chain as their first axes."""
     shared, own, candidates, _ = batch
-    valid = (candidates > 0) | (torch.arange(candidates.shape[-1]) == 0)
+    valid = network.is_valid(candidates, torch)
     logits = network.scores(weights, shared, own.float(), candidates, torch, drop)
     chances = network.softmax(logits.movedim(-1, 0), valid, torch)
     if "move" in weights:

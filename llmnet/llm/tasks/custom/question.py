@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any
 
-from llmnet.annotations import Cell, Span, TaskRow
+from llmnet.annotations import Cell, TaskRow
 from llmnet.cast.model import Character
 from llmnet.llm.calls.request import Request
-from llmnet.llm.reading.passages import Passage
 from llmnet.llm.reading.quotes import Quotes
 from llmnet.llm.tasks.custom.file import TaskFile
 from llmnet.llm.tasks.custom.roster import Roster
 from llmnet.llm.tasks.custom.schema import RowField
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 
@@ -20,30 +20,24 @@ _REPLY = 'Reply with one JSON object and nothing else. It has one field, "rows":
 
 
 @dataclass(frozen=True)
-class CustomQuestion:
+class CustomQuestion(PassageQuestion):
     """A passage, with the book's cast."""
 
-    passage: Passage
     cast: Sequence[Character]
     task: TaskFile
     template: Template
-
-    @property
-    def span(self) -> Span:
-        return self.passage.span
 
     @cached_property
     def _roster(self) -> Roster:
         return Roster(self.passage, self.cast)
 
     def request(self) -> Request:
-        text, body, fields = self.passage.text, self.passage.body, self.task.fields
+        fields = self.task.fields
         prompt = self.template.fill(
             question=self.task.prompt,
             fields="\n".join([_REPLY, *map(str, fields)]),
             cast=str(self._roster),
-            context=text[:body].strip(),
-            passage=text[body:],
+            **self.texts,
         )
         words = self.passage.last - self.passage.first
         bounds = {field.name: 10 if field.many else 300 for field in fields} | {"rows": 3 + words // 25}

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from llmnet.annotations import Gender, GraphCharacter, PassageGraph, Span
 from llmnet.llm.calls.request import Request
 from llmnet.llm.reading.names import NameFinder
-from llmnet.llm.reading.passages import Passage
 from llmnet.llm.reading.thin import LEAST_NAMED, check_edges, check_misfits, check_named
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 
@@ -32,23 +32,15 @@ class GraphReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class GraphQuestion:
+class GraphQuestion(PassageQuestion):
     """A passage, and the window within which two mentions co-occur."""
 
-    passage: Passage
     template: Template
     window: int
     unit: str
 
-    @property
-    def span(self) -> Span:
-        return self.passage.span
-
     def request(self) -> Request:
-        text, body = self.passage.text, self.passage.body
-        prompt = self.template.fill(
-            passage=text[body:], context=text[:body].strip(), window=self.window, unit=self.unit
-        )
+        prompt = self.template.fill(**self.texts, window=self.window, unit=self.unit)
         words = self.passage.last - self.passage.first
         bounds = {"characters": 3 + words // 40, "names": 6, "edges": 3 + words // 20}
         return Request(prompt, GraphReply, 80 + words // 4, bounds)

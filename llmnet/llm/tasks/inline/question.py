@@ -12,8 +12,9 @@ from llmnet.annotations import Gender, Span
 from llmnet.llm.calls.request import Request
 from llmnet.llm.reading.align import Words, align
 from llmnet.llm.reading.chains import Chains, Found, read_chains
-from llmnet.llm.reading.passages import Passage, bracketed
+from llmnet.llm.reading.passages import bracketed
 from llmnet.llm.reading.speech import TAG, Quotations, Speech, asks_for_voices
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 
 _SIGN = re.compile(r"(\[|\]\d{0,6})")
@@ -40,15 +41,10 @@ class VoicedInlineReply(InlineReply):
 
 
 @dataclass(frozen=True)
-class InlineQuestion:
+class InlineQuestion(PassageQuestion):
     """A passage to be repeated."""
 
-    passage: Passage
     template: Template
-
-    @property
-    def span(self) -> Span:
-        return self.passage.span
 
     def request(self) -> Request:
         text = self.passage.text

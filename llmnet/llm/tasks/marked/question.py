@@ -14,6 +14,7 @@ from llmnet.llm.calls.request import Request, digest
 from llmnet.llm.reading.chains import Chains, Found, read_chains
 from llmnet.llm.reading.passages import Passage, bracketed, nested
 from llmnet.llm.reading.speech import Quotations, Speech, asks_for_voices
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 
 
@@ -41,16 +42,11 @@ class VoicedMarkedReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class MarkedQuestion:
+class MarkedQuestion(PassageQuestion):
     """A passage with its marks, which are numbered in order."""
 
-    passage: Passage
     marks: Marks
     template: Template
-
-    @property
-    def span(self) -> Span:
-        return self.passage.span
 
     def request(self) -> Request:
         text, marks = self.passage.text, [(mark, number) for number, mark in enumerate(self.marks)]

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from llmnet.annotations import Claim, Role, Span
 from llmnet.llm.calls.request import Request
-from llmnet.llm.reading.passages import Passage
 from llmnet.llm.reading.quotes import Quotes
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 
@@ -35,17 +35,11 @@ class RelationsReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class RelationsQuestion:
-    passage: Passage
+class RelationsQuestion(PassageQuestion):
     template: Template
 
-    @property
-    def span(self) -> Span:
-        return self.passage.span
-
     def request(self) -> Request:
-        text, body = self.passage.text, self.passage.body
-        prompt = self.template.fill(context=text[:body].strip(), passage=text[body:])
+        prompt = self.template.fill(**self.texts)
         bounds = {"relations": _ENTRIES, "attitudes": _ENTRIES, "source": 60, "target": 60, "quote": 200}
         return Request(prompt, RelationsReply, 2 * _ENTRIES * _TOKENS_PER_ENTRY, bounds)
 

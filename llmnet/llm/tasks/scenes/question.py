@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel
 
-from llmnet.annotations import SceneReading, Span
+from llmnet.annotations import SceneReading
 from llmnet.llm.calls.request import Request
-from llmnet.llm.reading.passages import Passage
 from llmnet.llm.reading.quotes import Quotes
+from llmnet.llm.tasks.task import PassageQuestion
 from llmnet.llm.template import Template
 from llmnet.llm.usage import Usage
 
@@ -27,17 +27,11 @@ class ScenesReply(BaseModel):
 
 
 @dataclass(frozen=True)
-class ScenesQuestion:
-    passage: Passage
+class ScenesQuestion(PassageQuestion):
     template: Template
 
-    @property
-    def span(self) -> Span:
-        return self.passage.span
-
     def request(self) -> Request:
-        text, body = self.passage.text, self.passage.body
-        prompt = self.template.fill(context=text[:body].strip(), passage=text[body:])
+        prompt = self.template.fill(**self.texts)
         scenes = 1 + (self.passage.last - self.passage.first) // _WORDS_PER_SCENE
         bounds = {"scenes": 2 * scenes, "opening": 100, "present": 20, "house": 60, "town": 60}
         return Request(prompt, ScenesReply, scenes * _TOKENS_PER_SCENE, bounds)
